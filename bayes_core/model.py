@@ -3,16 +3,22 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
+from bayes_core.observations import Column as Column
+from bayes_core.observations import checked_rows
 from bayes_core.params import Array, Declared, Param
 
 if TYPE_CHECKING:
     from bayes_core.belief import Belief
+
+Positions = NDArray[np.intp]
 
 
 @dataclass(frozen=True)
@@ -24,13 +30,17 @@ class Example:
     priors: tuple[Belief, ...]
 
 
+@dataclass(frozen=True)
 class Model(Declared, ABC):
-    """θ is a number, a pair (μ, σ) or a probability vector, as `shape` says."""
+    """θ is a number, a pair (μ, σ) or a probability vector, as `shape` says.
+
+    Functions of θ take arrays; a pair or a vector lies along the last axis.
+    """
 
     title: ClassVar[str]  # "Coin (binomial)"; the key in a link is the class name in lower case
     shape: ClassVar[Literal["scalar", "pair", "simplex"]]
     conjugate: ClassVar[type[Belief]]
-    columns: ClassVar[tuple[Param, ...]]  # one observation: its value, then any exposure or event flag
+    columns: ClassVar[tuple[Column, ...]]  # one observation: its value, then any exposure or event flag
     unit: ClassVar[Param]  # what `amount` and a prior's strength are counted in
 
     @classmethod
@@ -43,9 +53,26 @@ class Model(Declared, ABC):
         """The coordinates of θ, each with its domain."""
 
     @property
+    def marginal_params(self) -> tuple[Param, ...]:
+        """What each `marginal(i)` of a belief is about."""
+        return self.theta
+
+    @property
+    def categories(self) -> tuple[str, ...]:
+        """The names of the outcomes, where an observation is a category."""
+        return ()
+
+    @property
     @abstractmethod
     def amount(self) -> float:
-        """How much data there is: trials, exposure or time at risk. The MLE's weight in the posterior mean."""
+        """How much data there is: trials, exposure or time at risk. The MLE's weight in a posterior mean."""
+
+    @property
+    def is_empty(self) -> bool:
+        return self.amount == 0
+
+    def check(self) -> None:
+        """Refuse statistics that no data can have. They can still describe future data."""
 
     @abstractmethod
     def describe(self) -> str:
@@ -55,9 +82,29 @@ class Model(Declared, ABC):
     def empty(self) -> Self:
         """The same model (the same σ, the same categories) before any data."""
 
-    @abstractmethod
     def observe(self, values: ArrayLike) -> Self:
         """The model with these observations added: a list of values, or rows of `columns`."""
+        rows = checked_rows(values, self.columns, self.categories)
+        return self._after(rows, np.array([len(rows)]))[0]
+
+    def running(self, values: ArrayLike, at: ArrayLike) -> list[Self]:
+        """`observe(values[:i])` for each i in `at`, in one pass over the values."""
+        rows = checked_rows(values, self.columns, self.categories)
+        positions = np.atleast_1d(np.asarray(at, float))
+        if positions.ndim > 1 or not np.isin(positions, np.arange(len(rows) + 1)).all():
+            raise ValueError(f"The positions must be a list of whole numbers from 0 to {len(rows)}.")
+        return self._after(rows, positions.astype(np.intp))
+
+    def _after(self, rows: Array, at: Positions) -> list[Self]:
+        statistics = self._statistics(rows, at)
+        return [
+            replace(self, **{name: values[index] for name, values in statistics.items()}) if count else self
+            for index, count in enumerate(at)
+        ]
+
+    @abstractmethod
+    def _statistics(self, rows: Array, at: Positions) -> dict[str, Array]:
+        """Each field that data change, with its values after the first `at` rows."""
 
     @abstractmethod
     def simulate(self, theta: Any, size: int, rng: np.random.Generator) -> Array:
@@ -68,16 +115,68 @@ class Model(Declared, ABC):
         """The maximum-likelihood estimate, or None where there is none."""
 
     @abstractmethod
+    def marginal_mles(self) -> tuple[float | None, ...]:
+        """The MLE on the scale of each of `marginal_params`."""
+
+    def contains(self, theta: Array) -> Any:
+        """Whether each θ lies in the domain."""
+        param = self.theta[0]
+        return np.isfinite(theta) & (param.low <= theta) & (theta <= param.high)
+
+    def _points(self, theta: Any) -> Array:
+        return np.asarray(theta, float) if self.shape == "scalar" else vectors(theta, len(self.theta))
+
+    def inside(self, theta: Any) -> Array:
+        """θ as an array, or a ValueError that states the domain."""
+        points = self._points(theta)
+        if not (allowed := self.contains(points)).all():
+            raise ValueError(f"This model needs {self._domain()}, not {points[~allowed][0].tolist()}.")
+        return points
+
+    def _domain(self) -> str:
+        param = self.theta[0]
+        return f"a finite {param.symbol} from {param.low:g} to {param.high:g}"
+
     def log_likelihood(self, theta: Any) -> Any:
-        """The log probability (or density) of the data, with its constants. Takes arrays of θ."""
+        """The log probability of the counts, or the log density of the sufficient statistic.
+
+        It is −inf outside the domain. The density of the single observations would differ by a term that
+        holds no θ, but that term grows like n and would take the digits of a Bayes factor with it.
+        """
+        self.check()
+        points = self._points(theta)
+        with np.errstate(all="ignore"):
+            values = 0.0 if self.is_empty else self._log_likelihood(points)
+            return np.where(self.contains(points), values, -np.inf)[()]
 
     @abstractmethod
+    def _log_likelihood(self, theta: Array) -> Any:
+        """There are data, and values outside the domain are thrown away."""
+
+    def require_conjugate(self, prior: Belief) -> None:
+        if not isinstance(prior, self.conjugate):
+            raise ValueError(
+                f"A {type(prior).__name__} prior does not suit the {type(self).__name__} model. "
+                f"Use a {self.conjugate.__name__} prior."
+            )
+
     def posterior(self, prior: Any) -> Belief:
         """The update of a conjugate prior. Users call `prior.update(data)`."""
+        self.check()
+        self.require_conjugate(prior)
+        return prior if self.is_empty else self._posterior(prior)
 
     @abstractmethod
+    def _posterior(self, prior: Any) -> Belief: ...
+
     def log_marginal(self, prior: Any) -> float:
         """The log evidence of a proper conjugate prior. Users call `prior.log_evidence(data)`."""
+        self.check()
+        self.require_conjugate(prior)
+        return 0.0 if self.is_empty else float(self._log_marginal(prior))
+
+    @abstractmethod
+    def _log_marginal(self, prior: Any) -> Any: ...
 
     @abstractmethod
     def presets(self) -> dict[str, Belief]:
@@ -111,11 +210,27 @@ class Model(Declared, ABC):
 class ScalarModel(Model):
     shape = "scalar"
 
-    @abstractmethod
-    def prior_from_mean(self, mean: float, strength: float) -> Belief: ...
+    def prior_from_mean(self, mean: float, strength: float) -> Belief:
+        """The conjugate prior with this mean that is worth this much data."""
+        param = self.theta[0]
+        if not param.low < mean < param.high:
+            raise ValueError(
+                f"A prior's mean for {param.symbol} must lie strictly between {param.low:g} and "
+                f"{param.high:g}, not at {mean:g}."
+            )
+        with stated(f"mean {mean:g}", strength):
+            return self._from_mean(mean, strength)
+
+    def prior_from_mode(self, mode: float, strength: float) -> Belief:
+        """The conjugate prior that peaks here and is worth this much data."""
+        with stated(f"mode {mode:g}", strength):
+            return self._from_mode(float(self.inside(mode)), strength)
 
     @abstractmethod
-    def prior_from_mode(self, mode: float, strength: float) -> Belief: ...
+    def _from_mean(self, mean: float, strength: float) -> Belief: ...
+
+    @abstractmethod
+    def _from_mode(self, mode: float, strength: float) -> Belief: ...
 
     @abstractmethod
     def arc(self, theta: Any) -> Any:
@@ -124,8 +239,43 @@ class ScalarModel(Model):
     @abstractmethod
     def from_arc(self, arc: Any) -> Any: ...
 
+    def marginal_mles(self) -> tuple[float | None, ...]:
+        return (self.mle(),)
+
     def with_strength(self, prior: Any, strength: float) -> Belief:
+        self.require_conjugate(prior)
         return self.prior_from_mean(prior.mean(), strength)
 
     def distance(self, theta0: Any, theta1: Any) -> Any:
-        return np.abs(self.arc(theta1) - self.arc(theta0))
+        start, end = self.arc(theta0), self.arc(theta1)
+        with np.errstate(invalid="ignore"):  # an end of the domain can lie infinitely far away
+            return np.where(start == end, 0.0, np.abs(end - start))[()]
+
+
+def jeffreys(model: Model) -> Belief:
+    """The prior whose density is proportional to the root of the determinant of the Fisher information."""
+    return model.presets()["jeffreys"]
+
+
+def vectors(theta: Any, size: int) -> Array:
+    """Points with `size` coordinates each, along the last axis."""
+    points = np.asarray(theta, float)
+    if points.shape[-1:] != (size,):
+        raise ValueError(f"Each value of this parameter is a list of {size} numbers.")
+    return points
+
+
+@contextmanager
+def stated(centre: str, strength: float) -> Iterator[None]:
+    """Explain a refusal in the terms that the user chose, not only in the prior's own parameters."""
+    if not 0 < strength < np.inf:
+        raise ValueError(f"A prior's strength must be a positive number, not {strength:g}.")
+    try:
+        yield
+    except ValueError as error:
+        raise ValueError(f"No prior has {centre} and strength {strength:g}. {error}") from None
+
+
+def counted(number: float, noun: str, plural: str = "") -> str:
+    """A number with its noun: 1 trial, 1,200 trials."""
+    return f"{number:,.13g} {noun if number == 1 else plural or noun + 's'}"

@@ -1,0 +1,49 @@
+"""Pieces of likelihoods and evidences that several models share.
+
+Evidence = likelihood × prior / posterior at any θ. At the posterior mean each factor is a product of Poisson
+probabilities, which keep their digits where differences of log-gamma functions cancel.
+"""
+
+from collections.abc import Sequence
+from math import log
+from typing import Any
+
+import numpy as np
+
+from bayes_core.params import Array
+from bayes_core.special import LOG_2PI, bd0, stirlerr
+
+
+def _log_peak(count: float) -> Any:
+    """The log Poisson probability of a count at its own mean."""
+    return -stirlerr(count) - (LOG_2PI + log(count)) / 2 if count else 0.0
+
+
+def log_poisson(count: float, mean: Any) -> Any:
+    """The count need not be whole."""
+    return _log_peak(count) - bd0(count, np.minimum(mean, 1e300))  # a mean may have overflowed
+
+
+def log_gamma_ratio(shape: float, added: float, scaled: float) -> Any:
+    """log(prior / posterior) for Gamma densities at the posterior mean, where the data raise the shape.
+
+    `scaled` is that mean times the prior's rate.
+    """
+    return log_poisson(shape, scaled) - _log_peak(shape + added) + log(shape / (shape + added))
+
+
+def log_multinomial(counts: Sequence[float], p: Array) -> Any:
+    """Independent Poisson counts, given their total, are multinomial."""
+    n = sum(counts)
+    return sum(map(_log_peak, counts)) - _log_peak(n) - bd0(np.array(counts, float), n * p).sum(axis=-1)
+
+
+def log_dirichlet_multinomial(counts: Sequence[float], alpha: Sequence[float]) -> Any:
+    n, strength = sum(counts), sum(alpha)
+    mean = np.add(alpha, counts) / (strength + n)
+    ratios = sum(map(log_gamma_ratio, alpha, counts, strength * mean))
+    return log_multinomial(counts, mean) + ratios - log_gamma_ratio(strength, n, strength)
+
+
+def log_normal(gap: Any, sd: Any) -> Any:
+    return -0.5 * (gap / sd) ** 2 - np.log(sd) - LOG_2PI / 2

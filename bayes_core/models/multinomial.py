@@ -1,0 +1,136 @@
+"""Counts of outcomes that each fall into one of K named categories."""
+
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+
+from bayes_core.belief import Belief
+from bayes_core.beliefs.dirichlet import Dirichlet, check_categories, on_simplex
+from bayes_core.model import Example, Model, Positions, counted, stated
+from bayes_core.models.evidence import log_dirichlet_multinomial, log_multinomial
+from bayes_core.observations import Column
+from bayes_core.params import Array, Param
+from bayes_core.special import bd0
+
+LONGEST_NAME = 30
+SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+
+@dataclass(frozen=True)
+class Multinomial(Model):
+    """Dirichlet(α) becomes Dirichlet(α + counts). The names are "1", "2", … unless they are given."""
+
+    counts: tuple[int, ...] = (0, 0, 0)
+    names: tuple[str, ...] = ()
+
+    title = "Categories (multinomial)"
+    shape = "simplex"
+    conjugate = Dirichlet
+    params = (Param("counts", "Count", "k", 0, 1e12, (0, 100), integer=True, vector=True),)
+    columns = (Column("category", "Category", "", 0, 19, (0, 2), integer=True, kind="category"),)
+    unit = Param("n", "Observations", "n", 0, 1e12, (0, 100), integer=True)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        check_categories(size := len(self.counts))
+        names = tuple(map(str, self.names)) or tuple(str(index + 1) for index in range(size))
+        if isinstance(self.names, str) or len(names) != size:
+            raise ValueError(f"There are {size} counts, so give a list of {size} names.")
+        for index, name in enumerate(names):
+            if not name.strip() or len(name) > LONGEST_NAME:
+                raise ValueError(f"The name of category {index + 1} needs 1 to {LONGEST_NAME} characters.")
+            if name in names[:index]:
+                raise ValueError(f"Two categories are named “{name}”. Give each a name of its own.")
+        object.__setattr__(self, "names", names)
+
+    @classmethod
+    def example(cls) -> Example:
+        story = "A friend plays rock, paper, scissors, and we want to know how often they choose each."
+        priors = Dirichlet((1, 1, 1)), Dirichlet((10, 10, 10)), Dirichlet((2, 3, 9))
+        return Example(story, cls((11, 6, 3), ("Rock", "Paper", "Scissors")), priors)
+
+    @property
+    def theta(self) -> tuple[Param, ...]:
+        return tuple(
+            Param(f"p{index}", f"Probability of {name}", f"p{index}".translate(SUBSCRIPTS), 0, 1, (0, 1))
+            for index, name in enumerate(self.names, 1)
+        )
+
+    @property
+    def categories(self) -> tuple[str, ...]:
+        return self.names
+
+    @property
+    def amount(self) -> float:
+        return sum(self.counts)
+
+    def describe(self) -> str:
+        return f"{counted(self.amount, 'observation')} in {len(self.counts)} categories"
+
+    def empty(self) -> Self:
+        return replace(self, counts=(0,) * len(self.counts))
+
+    def _statistics(self, rows: Array, at: Positions) -> dict[str, Array]:
+        seen = [np.flatnonzero(rows[:, 0] == index).searchsorted(at) for index in range(len(self.counts))]
+        return {"counts": np.transpose(seen) + np.array(self.counts, float)}
+
+    def simulate(self, theta: Any, size: int, rng: np.random.Generator) -> Array:
+        edges = np.cumsum(self.inside(theta))
+        return np.asarray(np.searchsorted(edges / edges[-1], rng.random(size), side="right"), float)
+
+    def mle(self) -> tuple[float, ...] | None:
+        n = self.amount
+        return tuple(count / n for count in self.counts) if n else None
+
+    def marginal_mles(self) -> tuple[float | None, ...]:
+        return self.mle() or (None,) * len(self.counts)
+
+    def contains(self, theta: Array) -> Any:
+        return on_simplex(theta)
+
+    def _domain(self) -> str:
+        return "probabilities that add up to 1"
+
+    def _log_likelihood(self, theta: Array) -> Any:
+        return log_multinomial(self.counts, theta)
+
+    def require_conjugate(self, prior: Any) -> None:
+        super().require_conjugate(prior)
+        if len(prior.alpha) != len(self.counts):
+            raise ValueError(
+                f"The prior has {len(prior.alpha)} categories and the data have {len(self.counts)}."
+            )
+
+    def _posterior(self, prior: Dirichlet) -> Dirichlet:
+        return Dirichlet.derived(alpha=tuple(a + k for a, k in zip(prior.alpha, self.counts, strict=True)))
+
+    def _log_marginal(self, prior: Dirichlet) -> Any:
+        return log_dirichlet_multinomial(self.counts, prior.alpha)
+
+    def presets(self) -> dict[str, Belief]:
+        shapes = {"uniform": 1.0, "jeffreys": 0.5, "haldane": 0.0}
+        return {name: Dirichlet((shape,) * len(self.counts)) for name, shape in shapes.items()}
+
+    def strength(self, prior: Dirichlet) -> float:
+        return sum(prior.alpha)
+
+    def with_strength(self, prior: Dirichlet, strength: float) -> Belief:
+        self.require_conjugate(prior)
+        mean = prior.mean()
+        with stated("this mean", strength):
+            return Dirichlet(tuple(share * strength for share in mean))
+
+    def fisher(self, theta: Any) -> Any:
+        """A matrix in the first K − 1 probabilities, which fix the last."""
+        with np.errstate(divide="ignore", over="ignore"):
+            inverse = 1 / self.inside(theta)[..., None]
+        diagonal = np.eye(len(self.counts) - 1, dtype=bool)
+        return np.where(diagonal, inverse[..., :-1, :], 0) + inverse[..., -1:, :]
+
+    def kl(self, theta0: Any, theta1: Any) -> Any:
+        return bd0(self.inside(theta0), self.inside(theta1)).sum(axis=-1)
+
+    def distance(self, theta0: Any, theta1: Any) -> Any:
+        chord = np.linalg.norm(np.sqrt(self.inside(theta0)) - np.sqrt(self.inside(theta1)), axis=-1)
+        return 4 * np.arcsin(chord / 2)

@@ -1,0 +1,108 @@
+"""Normal measurements of an unknown mean μ, with a known standard deviation σ."""
+
+from dataclasses import dataclass
+from math import hypot, inf, sqrt
+from typing import Any, Self
+
+import numpy as np
+
+from bayes_core.belief import Belief
+from bayes_core.beliefs.normal import Normal
+from bayes_core.model import Example, Positions, ScalarModel, counted
+from bayes_core.models.evidence import log_normal
+from bayes_core.observations import Column, moments
+from bayes_core.params import Array, Param
+
+SIZE = Param("n", "Observations", "n", 0, 1e12, (0, 100), integer=True)
+MEAN = Param("mean", "Sample mean", "x̄", -1e12, 1e12, (-10, 10))
+VALUE = Column("value", "Value", "", -1e12, 1e12, (-10, 10))
+MU = Param("mu", "Mean", "μ", -inf, inf, (-10, 10))
+
+
+def blend(first: float, first_weight: float, second: float, second_weight: float) -> float:
+    """A weighted mean, as a step from the heavier value: it keeps that value's digits."""
+    if first_weight < second_weight:
+        return blend(second, second_weight, first, first_weight)
+    return first + (second - first) * (second_weight / (first_weight + second_weight))
+
+
+@dataclass(frozen=True)
+class NormalMean(ScalarModel):
+    """A Normal prior with standard deviation τ counts as σ²/τ² observations at its mean."""
+
+    n: int = 0
+    mean: float = 0.0
+    sigma: float = 1.0
+
+    title = "Normal, σ known"
+    conjugate = Normal
+    params = (SIZE, MEAN, Param("sigma", "Known standard deviation", "σ", 1e-12, 1e12, (0.1, 10)))
+    columns = (VALUE,)
+    unit = SIZE
+
+    @classmethod
+    def example(cls) -> Example:
+        story = "A scale of known precision weighs a standard mass, to learn by how many grams it reads high."
+        return Example(story, cls(8, 2.5, 3), (Normal(0, 4), Normal(0, 1), Normal(5, 1.5)))
+
+    @property
+    def theta(self) -> tuple[Param, ...]:
+        return (MU,)
+
+    @property
+    def amount(self) -> float:
+        return self.n
+
+    def describe(self) -> str:
+        return counted(self.n, "observation") + (f" with mean {self.mean:.12g}" if self.n else "")
+
+    def empty(self) -> Self:
+        return type(self)(sigma=self.sigma)
+
+    def _statistics(self, rows: Array, at: Positions) -> dict[str, Array]:
+        means, _ = moments(rows[:, 0], self.n, self.mean)
+        return {"n": self.n + at.astype(float), "mean": means[at]}
+
+    def simulate(self, theta: Any, size: int, rng: np.random.Generator) -> Array:
+        return self.inside(theta) + self.sigma * rng.standard_normal(size)
+
+    def mle(self) -> float | None:
+        return self.mean if self.n else None
+
+    def _log_likelihood(self, theta: Array) -> Any:
+        return log_normal(self.mean - theta, self.sigma / sqrt(self.n))
+
+    def _posterior(self, prior: Normal) -> Normal:
+        strength = self.strength(prior)
+        mu = blend(prior.mu, strength, self.mean, self.n)
+        return Normal.derived(mu=mu, sigma=self.sigma / sqrt(strength + self.n))
+
+    def _log_marginal(self, prior: Normal) -> Any:
+        return log_normal(self.mean - prior.mu, hypot(prior.sigma, self.sigma / sqrt(self.n)))
+
+    def presets(self) -> dict[str, Belief]:
+        return dict.fromkeys(("uniform", "jeffreys"), Normal(0, inf))
+
+    def strength(self, prior: Normal) -> float:
+        return (self.sigma / prior.sigma) ** 2
+
+    def _from_mean(self, mean: float, strength: float) -> Normal:
+        return Normal(mean, self.sigma / sqrt(strength))
+
+    def _from_mode(self, mode: float, strength: float) -> Normal:
+        return self._from_mean(mode, strength)
+
+    def fisher(self, theta: Any) -> Any:
+        return np.full_like(self.inside(theta), self.sigma**-2)[()]
+
+    def kl(self, theta0: Any, theta1: Any) -> Any:
+        return self.distance(theta0, theta1) ** 2 / 2
+
+    def distance(self, theta0: Any, theta1: Any) -> Any:
+        return np.abs(self.inside(theta1) - self.inside(theta0)) / self.sigma  # subtract first: μ may be huge
+
+    def arc(self, theta: Any) -> Any:
+        return self.inside(theta) / self.sigma
+
+    def from_arc(self, arc: Any) -> Any:
+        return np.multiply(arc, self.sigma)

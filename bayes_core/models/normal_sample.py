@@ -1,0 +1,145 @@
+"""Normal measurements with both the mean μ and the standard deviation σ unknown."""
+
+from dataclasses import dataclass, replace
+from math import inf, log, pi, sqrt
+from typing import Any, Self
+
+import numpy as np
+
+from bayes_core.belief import Belief
+from bayes_core.beliefs.normal_inverse_gamma import NormalInverseGamma
+from bayes_core.model import Example, Model, Positions, counted, stated
+from bayes_core.models.evidence import log_gamma_ratio, log_normal, log_poisson
+from bayes_core.models.normal_mean import MEAN, MU, SIZE, VALUE, blend
+from bayes_core.observations import moments
+from bayes_core.params import Array, Param
+from bayes_core.special import bd0
+
+
+@dataclass(frozen=True)
+class NormalSample(Model):
+    """θ is (μ, σ). `sd` divides by n − 1, and is ignored for fewer than two observations."""
+
+    n: int = 0
+    mean: float = 0.0
+    sd: float = 0.0
+
+    title = "Normal, μ and σ unknown"
+    shape = "pair"
+    conjugate = NormalInverseGamma
+    params = (SIZE, MEAN, Param("sd", "Sample standard deviation", "s", 1e-12, 2e12, (0, 10), zero=True))
+    columns = (VALUE,)
+    unit = SIZE
+
+    @classmethod
+    def example(cls) -> Example:
+        story = "A new scale weighs a standard mass, to learn both its bias and its scatter in grams."
+        priors = ((0, 1, 3, 8), (0, 10, 8, 8), (5, 4, 6, 45))
+        return Example(story, cls(10, 2.5, 2), tuple(NormalInverseGamma(*prior) for prior in priors))
+
+    @property
+    def theta(self) -> tuple[Param, ...]:
+        return MU, Param("sigma", "Standard deviation", "σ", 0, inf, (0.1, 6))
+
+    @property
+    def marginal_params(self) -> tuple[Param, ...]:
+        return MU, Param("variance", "Variance", "σ²", 0, inf, (0, 25))
+
+    @property
+    def amount(self) -> float:
+        return self.n
+
+    @property
+    def squares(self) -> float:
+        """Σ(x − mean)²."""
+        return max(self.n - 1, 0) * self.sd**2
+
+    def describe(self) -> str:
+        mean = f" with mean {self.mean:.12g}" if self.n else ""
+        return counted(self.n, "observation") + mean + (f" and sd {self.sd:.6g}" if self.n > 1 else "")
+
+    def empty(self) -> Self:
+        return type(self)()
+
+    def _statistics(self, rows: Array, at: Positions) -> dict[str, Array]:
+        means, added = moments(rows[:, 0], self.n, self.mean)
+        n = self.n + at.astype(float)
+        return {"n": n, "mean": means[at], "sd": np.sqrt((self.squares + added[at]) / np.maximum(n - 1, 1))}
+
+    def simulate(self, theta: Any, size: int, rng: np.random.Generator) -> Array:
+        mu, sigma = self._split(theta)
+        return mu + sigma * rng.standard_normal(size)
+
+    def mle(self) -> tuple[float, float] | None:
+        """Without any spread the likelihood grows without bound as σ shrinks."""
+        return (self.mean, sqrt(self.squares / self.n)) if self.squares else None
+
+    def marginal_mles(self) -> tuple[float | None, ...]:
+        return self.mean if self.n else None, self.squares / self.n if self.squares else None
+
+    def contains(self, theta: Array) -> Any:
+        return np.isfinite(theta).all(axis=-1) & (theta[..., 1] > 0)
+
+    def _domain(self) -> str:
+        return "a finite μ and a finite σ above 0"
+
+    def _split(self, theta: Any) -> tuple[Array, Array]:
+        points = self.inside(theta)
+        return points[..., 0], points[..., 1]
+
+    def _log_likelihood(self, theta: Array) -> Any:
+        mu, sigma = theta[..., 0], theta[..., 1]
+        return log_normal(self.mean - mu, sigma / sqrt(self.n)) + self._log_spread(sigma)
+
+    def _log_spread(self, sigma: Any) -> Any:
+        """The log density of `sd`. With no spread there is none: that of the residuals stands in."""
+        half = (self.n - 1) / 2
+        if not self.squares:
+            return -half * (log(2 * pi) + 2 * np.log(sigma))
+        return log_poisson(half, half * (self.sd / sigma) ** 2) + log(2 * half / self.sd)
+
+    def _posterior(self, prior: NormalInverseGamma) -> NormalInverseGamma:
+        strength = prior.strength + self.n
+        clash = prior.strength * self.n / strength * (self.mean - prior.mu) ** 2
+        return NormalInverseGamma.derived(
+            mu=blend(prior.mu, prior.strength, self.mean, self.n),
+            strength=strength,
+            shape=prior.shape + self.n / 2,
+            scale=prior.scale + (self.squares + clash) / 2,
+        )
+
+    def _log_marginal(self, prior: NormalInverseGamma) -> Any:
+        # With μ integrated out, 1/σ² has a Gamma prior and a Gamma posterior.
+        after = self._posterior(prior)
+        sigma = sqrt(after.scale / after.shape)
+        return (
+            log_normal(self.mean - prior.mu, sigma * sqrt(1 / self.n + 1 / prior.strength))
+            + self._log_spread(sigma)
+            + log_gamma_ratio(prior.shape, self.n / 2, prior.scale / sigma**2)
+        )
+
+    def presets(self) -> dict[str, Belief]:
+        return {"uniform": NormalInverseGamma(0, 0, -1, 0), "jeffreys": NormalInverseGamma(0, 0, 0, 0)}
+
+    def strength(self, prior: NormalInverseGamma) -> float:
+        return prior.strength
+
+    def with_strength(self, prior: NormalInverseGamma, strength: float) -> Belief:
+        """Only the belief about μ changes."""
+        self.require_conjugate(prior)
+        with stated(f"mean {prior.mu:g}", strength):
+            return replace(prior, strength=strength)
+
+    def fisher(self, theta: Any) -> Any:
+        return np.diag([1.0, 2.0]) / self._split(theta)[1][..., None, None] ** 2
+
+    def kl(self, theta0: Any, theta1: Any) -> Any:
+        (mu0, sigma0), (mu1, sigma1) = self._split(theta0), self._split(theta1)
+        # r²/2 − ln r − ½ for r = σ0/σ1, in two terms that do not cancel near r = 1.
+        spread = bd0(sigma1, sigma0) / sigma1 + ((sigma0 - sigma1) / sigma1) ** 2 / 2
+        return spread + ((mu1 - mu0) / sigma1) ** 2 / 2
+
+    def distance(self, theta0: Any, theta1: Any) -> Any:
+        (mu0, sigma0), (mu1, sigma1) = self._split(theta0), self._split(theta1)
+        chord = np.hypot((mu1 - mu0) / sqrt(2), sigma1 - sigma0)
+        return 2 * sqrt(2) * np.arcsinh(chord / (2 * np.sqrt(sigma0) * np.sqrt(sigma1)))

@@ -1,0 +1,82 @@
+"""Events counted over an exposure (days, kilometres, patients), at a rate of λ for each unit of it."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from bayes_core.belief import Belief
+from bayes_core.beliefs.gamma import Gamma
+from bayes_core.model import Example, Positions, counted
+from bayes_core.models.evidence import log_poisson
+from bayes_core.models.rate import RateModel
+from bayes_core.observations import Column, totals
+from bayes_core.params import Array, Param
+from bayes_core.special import bd0
+
+
+@dataclass(frozen=True)
+class Poisson(RateModel):
+    """The total is Poisson with mean λ × exposure. One observation has an exposure of 1."""
+
+    total: int = 0
+    exposure: float = 0.0
+
+    title = "Counts (Poisson)"
+    params = (
+        Param("total", "Events counted", "y", 0, 1e12, (0, 100), integer=True),
+        Param("exposure", "Exposure", "t", 1e-12, 1e12, (0, 20), zero=True),
+    )
+    columns = (
+        Column("count", "Count", "", 0, 1e12, (0, 20), integer=True, kind="count"),
+        Column("exposure", "Exposure", "", 1e-12, 1e12, (0, 10), default=1),
+    )
+    unit = params[1]
+
+    @classmethod
+    def example(cls) -> Example:
+        story = "Unwanted phone calls are counted for some days, to learn how many come on an average day."
+        return Example(story, cls(11, 4), (Gamma(10, 2), Gamma(1, 0.25), Gamma(6, 4)))
+
+    @property
+    def theta(self) -> tuple[Param, ...]:
+        return (Param("rate", "Rate", "λ", 0, np.inf, (0, 10)),)
+
+    @property
+    def count(self) -> int:
+        return self.total
+
+    @property
+    def amount(self) -> float:
+        return self.exposure
+
+    def describe(self) -> str:
+        return f"{counted(self.total, 'event')} in an exposure of {self.exposure:.6g}"
+
+    def _statistics(self, rows: Array, at: Positions) -> dict[str, Array]:
+        return {
+            "total": self.total + totals(rows[:, 0])[at],
+            "exposure": self.exposure + totals(rows[:, 1])[at],
+        }
+
+    def simulate(self, theta: Any, size: int, rng: np.random.Generator) -> Array:
+        return rng.poisson(self.inside(theta), size).astype(float)
+
+    def _log_likelihood(self, theta: Array) -> Any:
+        return log_poisson(self.total, theta * self.exposure)
+
+    def presets(self) -> dict[str, Belief]:
+        return {"uniform": Gamma(1, 0), "jeffreys": Gamma(0.5, 0)}
+
+    def fisher(self, theta: Any) -> Any:
+        with np.errstate(divide="ignore", over="ignore"):
+            return 1 / self.inside(theta)
+
+    def kl(self, theta0: Any, theta1: Any) -> Any:
+        return bd0(self.inside(theta0), self.inside(theta1))
+
+    def arc(self, theta: Any) -> Any:
+        return 2 * np.sqrt(self.inside(theta))
+
+    def from_arc(self, arc: Any) -> Any:
+        return np.divide(arc, 2) ** 2
