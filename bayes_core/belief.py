@@ -30,6 +30,11 @@ def show(number: float) -> str:
     return text.replace("inf", "∞")
 
 
+def literal(number: float) -> str:
+    """A number as Python source."""
+    return repr(number) if math.isfinite(number) else f"float('{number}')"
+
+
 class Belief(Declared, ABC):
     """Beliefs are frozen, hashable dataclasses. The name in a link is the class name in lower case."""
 
@@ -40,13 +45,21 @@ class Belief(Declared, ABC):
     def update(self, data: Model) -> Belief:
         """The posterior after these data."""
         self._check_fit(data)
-        return self if data == data.empty() else self._update(data)
+        return self if data.is_empty else self._update(data)
 
     def log_evidence(self, data: Model) -> float:
         """The log probability (or density) that this belief gave to the data."""
         self._check_fit(data)
         self._require_proper("evidence or Bayes factor")
-        return 0.0 if data == data.empty() else self._log_evidence(data)
+        return 0.0 if data.is_empty else self._log_evidence(data)
+
+    @abstractmethod
+    def log_kernel(self, x: Any) -> Any:
+        """The log density up to a constant. An improper belief has one too."""
+
+    def logpdf(self, x: Any) -> Any:
+        self._require_proper("density")
+        return self.log_kernel(x)
 
     def __str__(self) -> str:
         return f"{type(self).__name__}({', '.join(show(getattr(self, p.name)) for p in self.params)})"
@@ -58,10 +71,8 @@ class Belief(Declared, ABC):
         return data.log_marginal(self)
 
     def _check_fit(self, data: Model) -> None:
-        if not isinstance(self, data.conjugate):
-            raise ValueError(
-                f"{self} cannot be a prior for the model “{data.title}”. Use a {data.conjugate.__name__}."
-            )
+        data.check()
+        data.require_conjugate(self)
 
     def _require_proper(self, wanted: str) -> None:
         if not self.is_proper:
@@ -71,6 +82,9 @@ class Belief(Declared, ABC):
 class VectorBelief(Belief):
     @abstractmethod
     def marginal(self, index: int) -> ScalarBelief: ...
+
+    @abstractmethod
+    def mean(self) -> tuple[float, ...]: ...
 
 
 class ScalarBelief(Belief):
@@ -122,7 +136,6 @@ class ScalarBelief(Belief):
         return ()
 
     def log_kernel(self, x: Any) -> Any:
-        """The log density up to a constant. An improper belief has one too."""
         low, high = self.support
         low, high = max(low, -FAR), min(high, FAR)
         if isinstance(x, float | int):
@@ -133,10 +146,6 @@ class ScalarBelief(Belief):
         self._outside(x.max(initial=0))
         inside = x.clip(low, high)
         return np.where(inside == x, self._logpdf(inside), -np.inf)[()]
-
-    def logpdf(self, x: Any) -> Any:
-        self._require_proper("density")
-        return self.log_kernel(x)
 
     def pdf(self, x: Any) -> Any:
         """The density of the continuous part; atoms are left out."""
@@ -193,12 +202,16 @@ class ScalarBelief(Belief):
         """The shortest region with this mass, in pieces. For a flat density it is the central interval."""
         self._check_mass(mass)
         turns = self._turns()
-        return landscape.highest(self, turns, mass) if turns and mass < 1 else (self.interval(mass),)
+        return self._highest(turns, mass) if turns and mass < 1 else (self.interval(mass),)
 
     def span(self) -> tuple[float, float]:
         """A finite range worth showing: roughly the 0.1% and 99.9% quantiles, atoms included. Cheap."""
         self._require_proper("range of likely values")
         low, high = self._span()
+        # Stopping just short of a pole would show a huge finite density in its place.
+        for pole in self.poles():
+            if min(abs(low - pole), abs(high - pole)) <= 0.01 * (high - low):
+                low, high = min(low, pole), max(high, pole)
         # A belief that is squeezed against the limits of floating point still gets a range with width.
         room = max(64 * math.ulp(high), 1e-100)
         if high - low < room:
@@ -219,11 +232,19 @@ class ScalarBelief(Belief):
         else:
             reach = (high - low) * landscape.LADDER
             knots = np.sort(np.concatenate((low + reach, high - reach)))
+        for pole in self.poles():  # a window may end nearer to a pole than any knot
+            for end, side in ((low, 1), (high, -1)):
+                if 0 < (gap := side * (end - pole)) < 1e-6 * (high - low):
+                    rungs = np.geomspace(gap, 1e-6 * (high - low), 40)
+                    knots = np.sort(np.concatenate((knots, pole + side * rungs)))
         knots = knots[knots.searchsorted(low, "right") : knots.searchsorted(high)]
         count = max(120 - len(knots), 32)
         points = np.concatenate((knots, low + (high - low) / count * _COUNT[:count], (high,)))
         points.sort()
         return points[np.concatenate(((True,), points[1:] > points[:-1]))]
+
+    def _highest(self, turns: list[float], mass: float) -> landscape.Pieces:
+        return landscape.flood(self, turns, mass)
 
     def _span(self) -> tuple[float, float]:
         return self._quantile(1e-3, False), self._quantile(1e-3, True)
@@ -231,6 +252,7 @@ class ScalarBelief(Belief):
     def _check_fit(self, data: Model) -> None:
         if isinstance(self, data.conjugate) or data.shape != "scalar":
             return super()._check_fit(data)
+        data.check()
         theta = data.theta[0]
         if self.support[0] < theta.low or self.support[1] > theta.high:
             raise ValueError(

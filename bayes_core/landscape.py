@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from bayes_core.params import Array
 from bayes_core.roots import solve, solve_near
 
 if TYPE_CHECKING:
@@ -35,24 +36,29 @@ def find_turns(belief: ScalarBelief) -> list[float]:
             extreme = i
         elif abs(change) > _LEVEL:
             if direction:
-                turns.append(_polish(belief, *xs[extreme - 1 : extreme + 2], direction))
+                level = [j for j in range(extreme - 4, i) if j > 0 and abs(ys[j] - ys[extreme]) <= _LEVEL]
+                if len(level) > 4:  # a plateau turns at its middle
+                    turns.append((xs[level[0]] + xs[level[-1]]) / 2)
+                else:
+                    turns.append(_polish(belief, xs[extreme - 1], xs[extreme], xs[extreme + 1], direction))
             direction, extreme = 1 if change > 0 else -1, i
     return sorted({*turns, high}) if direction else []
 
 
 def _polish(belief: ScalarBelief, left: float, x: float, right: float, direction: int) -> float:
     """Where the slope is 0 beside a knot; the knot itself at a jump."""
-    gap = min(x - left, right - x)
-    if gap <= 4 * math.ulp(x) or not math.isfinite(right - left):
+    if min(x - left, right - x) <= 4 * math.ulp(x) or not math.isfinite(right - left):
         return x
     low, high = belief.support
 
     def slope(at: float) -> float:
-        h = max(1e-3 * min(gap, 0.1 * (at - low), 0.1 * (high - at)), math.ulp(at))
+        h = max(1e-3 * min(right - left, 0.1 * (at - low), 0.1 * (high - at)), math.ulp(at))
         return float(direction * (belief.log_kernel(at - h) - belief.log_kernel(at + h)))
 
     here = slope(x)
-    other = x + 0.99 * ((right if here < 0 else left) - x)
+    other = right if here < 0 else left
+    if not 0 < other < x / 50:  # stop short, in case the neighbour is at a jump
+        other += 0.02 * (x - other)
     there = slope(other)
     if not here * there < 0:
         return x
@@ -66,6 +72,19 @@ def peaks(belief: ScalarBelief, turns: list[float]) -> tuple[float, ...]:
     return tuple(x for i, x in enumerate(turns) if ys[i] < ys[i + 1] > ys[i + 2])
 
 
+def thin(traces: list[Array]) -> Array:
+    """The union of several curves' knots, without those that another curve has nearly supplied already."""
+    points = np.concatenate([np.empty(0), *traces])
+    gaps = [np.diff(trace, prepend=-np.inf, append=np.inf) for trace in traces]
+    spacings = np.concatenate([np.empty(0), *(np.minimum(gap[1:], gap[:-1]) for gap in gaps)])
+    order = points.argsort()
+    kept = [-math.inf]
+    for x, spacing in zip(points[order].tolist(), spacings[order].tolist(), strict=True):
+        if x - kept[-1] > 0.7 * spacing:
+            kept.append(x)
+    return np.array(kept[1:])
+
+
 def merge(pieces: Iterable[tuple[float, float]]) -> Pieces:
     merged: list[tuple[float, float]] = []
     for low, high in sorted(pieces):
@@ -76,29 +95,23 @@ def merge(pieces: Iterable[tuple[float, float]]) -> Pieces:
     return tuple(merged)
 
 
-def highest(belief: ScalarBelief, turns: list[float], mass: float) -> Pieces:
-    """The highest-density region of a belief without atoms."""
-    tops = peaks(belief, turns)
+def slide(belief: ScalarBelief, mass: float) -> Pieces:
+    """The HDI of a single peak: move an interval until its ends are equally high. Empty if that fails."""
     low, high = belief.support
-    if tops == (low,):
-        return ((low, belief._ppf(mass)),)
-    if tops == (high,):
-        return ((belief._ppf(1 - mass), high),)
-    return (len(tops) == 1 and _slide(belief, mass)) or _flood(belief, turns, mass)
-
-
-def _slide(belief: ScalarBelief, mass: float) -> Pieces:
-    """Move an interval until its ends are equally high. Empty if they never are."""
+    height = belief.log_kernel
+    if height(low) > -math.inf and height(low) >= height(x := belief._ppf(mass)):
+        return ((low, x),)
+    if height(high) > -math.inf and height(high) >= height(x := belief._ppf(1 - mass)):
+        return ((x, high),)
     ends = [0.0, 0.0]
 
     def tilt(odds: float) -> float:
-        odds = min(max(odds, -30), 30)
-        ends[0] = belief._quantile((1 - mass) / (1 + math.exp(-odds)), False)
+        odds = min(max(odds, -700), 700)
+        ends[0] = belief._ppf((1 - mass) / (1 + math.exp(-odds)))
         ends[1] = belief._quantile((1 - mass) / (1 + math.exp(odds)), True)
-        return float(belief.log_kernel(ends[0]) - belief.log_kernel(ends[1]))
+        return float(height(ends[0]) - height(ends[1]))
 
-    odds = solve_near(tilt, 0.0, 1.0, 1e-9)
-    if mass < 0.01 or math.isnan(odds):
+    if mass < 0.01 or math.isnan(odds := solve_near(tilt, 0.0, 1.0, 1e-8)):
         return ()
     tilt(odds)
     return ((min(ends), max(ends)),)
@@ -132,8 +145,8 @@ class _Slope:
         return math.nextafter(x, self.xs[0]) if x == self.xs[-1] and self.ys[-1] == math.inf else x
 
 
-def _flood(belief: ScalarBelief, turns: list[float], mass: float) -> Pieces:
-    """Lower a level until what stands above it holds the mass."""
+def flood(belief: ScalarBelief, turns: list[float], mass: float) -> Pieces:
+    """The HDI of any density: lower a level until what stands above it holds the mass."""
     knots = belief._knots()
     points = np.unique(np.concatenate((turns, knots[(knots > turns[0]) & (knots < turns[-1])])))
     points = points.clip(-1e300, 1e300)

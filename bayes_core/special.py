@@ -14,7 +14,7 @@ LARGE = 1e5  # past this shape scipy's incomplete beta is slow, and its incomple
 
 
 def stirlerr(n: Any) -> Any:
-    """ln n! − ln(√(2πn) (n/e)ⁿ), for n > 0."""
+    """ln n! − ln(√(2πn) (n/e)ⁿ), for n > 0. Takes numbers and arrays."""
     if isinstance(n, np.ndarray):
         small = np.minimum(n, 15.0)
         direct = sp.gammaln(small + 1) - (small + 0.5) * np.log(small) + small - LOG_2PI / 2
@@ -32,8 +32,13 @@ def log1pmx(t: float) -> float:
     if abs(t) > 0.1:
         return math.log1p(t) - t if t > -1 else -math.inf
     v = t / (2 + t)
+    return float(2 * _atanh_excess(v) - v * t)
+
+
+def _atanh_excess(v: Any) -> Any:
+    """atanh(v) − v, for |v| < 0.06."""
     r = v * v
-    return v * (2 * r * (1 / 3 + r * (1 / 5 + r * (1 / 7 + r * (1 / 9 + r * (1 / 11 + r / 13))))) - t)
+    return v * r * (1 / 3 + r * (1 / 5 + r * (1 / 7 + r * (1 / 9 + r * (1 / 11 + r / 13)))))
 
 
 def xlog_ratio(c: Any, x: Any, m: Any, gap: Any) -> Any:
@@ -46,21 +51,24 @@ def xlog_ratio(c: Any, x: Any, m: Any, gap: Any) -> Any:
 
 
 def bd0(x: Any, m: Any) -> Any:
-    """x·ln(x/m) + m − x, for x ≥ 0 and m ≥ 0: half the Poisson deviance."""
-    gap = x - m
-    v = gap / (x + m + 1e-300)
-    r = v * v
-    series = v * (gap + 2 * x * r * (1 / 3 + r * (1 / 5 + r * (1 / 7 + r * (1 / 9 + r * (1 / 11 + r / 13))))))
-    return np.where(r < 0.003, series, sp.xlogy(x, x) - sp.xlogy(x, m) - gap)[()]
+    """x·ln(x/m) + m − x, for x ≥ 0 and m ≥ 0. Takes numbers and arrays."""
+    if isinstance(x, float | int) and isinstance(m, float | int) and x > 0 and 0 < m < math.inf:
+        gap = m - x
+        return -x * log1pmx(gap / x) if abs(gap) < x / 2 else gap + x * (math.log(x) - math.log(m))
+    with np.errstate(all="ignore"):
+        gap = np.subtract(x, m)
+        v = gap / np.add(x, m)
+        direct = np.fmin(sp.xlogy(x, x) - sp.xlogy(x, m) - gap, np.inf)  # fmin turns ∞ − ∞ into ∞
+        return np.where(np.abs(v) < 0.06, v * gap + 2 * _atanh_excess(v) * x, direct)[()]
 
 
-def saddlepoint_tails(deviance: float, z: float, skew: float) -> tuple[float, float]:
-    """The (lower, upper) tail areas by Lugannani and Rice's formula, from a z-score and its deviance.
+def saddlepoint_tails(drop: float, z: float, skew: float) -> tuple[float, float]:
+    """The (lower, upper) tail areas by Lugannani and Rice's formula, from a z-score and the log kernel's drop.
 
     For a beta or gamma with shapes over LARGE the relative error is below 1e-7, however far out z lies.
     """
-    w = math.copysign(math.sqrt(deviance), z)
-    shift = math.exp(-(deviance + LOG_2PI) / 2) * (1 / w - 1 / z if abs(z) > 1e-4 else skew / 6)
+    w = math.copysign(math.sqrt(2 * drop), z)
+    shift = math.exp(-drop - LOG_2PI / 2) * (1 / w - 1 / z if abs(z) > 1e-4 else skew / 6)
     lower, upper = normal_tails(w)
     return max(lower + shift, 0.0), max(upper - shift, 0.0)
 

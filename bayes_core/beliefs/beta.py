@@ -85,8 +85,8 @@ class Beta(Family):
         if min(a, b) > LARGE:
             p, q = a / (a + b), b / (a + b)
             gap, root = x - p if p < q else q - (1 - x), math.sqrt(a * q)
-            deviance = -2 * (a * log1pmx(gap / p) + b * log1pmx(-gap / q))
-            return saddlepoint_tails(deviance, gap * (a + b) / root, 2 * (q - p) / root)
+            drop = -a * log1pmx(gap / p) - b * log1pmx(-gap / q)
+            return saddlepoint_tails(drop, gap * (a + b) / root, 2 * (q - p) / root)
         lower = float(sp.betainc(a, b, x))
         return lower, 1 - lower if lower < 0.9995 else float(sp.betaincc(a, b, x))
 

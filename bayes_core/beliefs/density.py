@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from bayes_core.belief import ScalarBelief
+from bayes_core.landscape import Pieces, peaks, slide
 from bayes_core.params import Param
 
 if TYPE_CHECKING:
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 
 SHAPE = Param("shape", "Shape", "α", 1e-3, 1e13, (0, 20), zero=True)
 CENTRE = Param("mu", "Mean", "μ", -1e15, 1e15, (-10, 10))
+SCALE = Param("scale", "Scale", "s", 1e-15, 1e30, (0, 10))
 
 # z-scores that trace a bell. The outer ones stop a line from a tall, thin peak from enclosing false area.
 _OUTER = np.array([3.8, 4.1, 4.5, 5, 5.7, 6.6, 8, 10, 14, 20])
@@ -49,6 +51,11 @@ class Density(ScalarBelief):
 
     def poles(self) -> tuple[float, ...]:
         return tuple(x for x in (0.0, 1.0) if x in self.support and self._powers[int(x)] < 0)
+
+    def _highest(self, turns: list[float], mass: float) -> Pieces:
+        # Quantiles are cheap here, so one peak is quicker done by sliding than by flooding.
+        single = len(peaks(self, turns)) == 1
+        return (single and slide(self, mass)) or super()._highest(turns, mass)
 
     def _update(self, data: Model) -> Density:
         from bayes_core.beliefs.numerical import Numerical  # which is itself a Density

@@ -73,7 +73,7 @@ class Gamma(Family):
     def _tails(self, x: float) -> tuple[float, float]:
         a, y = self.shape, min(self.rate * x, 1e300)
         if a > LARGE:
-            return saddlepoint_tails(-2 * a * log1pmx((y - a) / a), (y - a) / math.sqrt(a), 2 / math.sqrt(a))
+            return saddlepoint_tails(-a * log1pmx((y - a) / a), (y - a) / math.sqrt(a), 2 / math.sqrt(a))
         if y < 1e-300:  # the product underflows, yet a small shape leaves mass down here
             log = a * (math.log(self.rate) + math.log(x)) - math.lgamma(a + 1)
             return math.exp(log), -math.expm1(log)

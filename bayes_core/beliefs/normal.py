@@ -7,6 +7,7 @@ from typing import Any
 
 from scipy import special as sp
 
+from bayes_core.belief import literal
 from bayes_core.beliefs import elicit
 from bayes_core.beliefs.density import BELL, CENTRE, Family, Step
 from bayes_core.params import Array, Param
@@ -27,6 +28,9 @@ class Normal(Family):
         super().__post_init__()
         if 1e30 < self.sigma < math.inf:
             raise ValueError(f"{self.params[1].title} must be at most 1e+30, or inf for a flat prior.")
+
+    def __repr__(self) -> str:
+        return f"Normal(mu={self.mu!r}, sigma={literal(self.sigma)})"
 
     @classmethod
     def from_mean_sd(cls, mean: float, sd: float) -> Normal:
