@@ -12,10 +12,13 @@ from bayes_core.beliefs.normal_inverse_gamma import NormalInverseGamma
 from bayes_core.beliefs.point import PointMass
 from bayes_core.beliefs.student import StudentT
 from bayes_core.beliefs.truncated import Truncated
+from bayes_core.evidence import Rivals, log_savage_dickey, support_interval
 from bayes_core.model import Example, Model, ScalarModel, jeffreys
 from bayes_core.models import MODELS, Binomial, Exponential, Multinomial, NormalMean, NormalSample, Poisson
 from bayes_core.observations import Column
 from bayes_core.params import Param
+from bayes_core.prediction import conflict, plug_in, predictive
+from bayes_core.prediction.base import Predictive
 
 __all__ = [
     "MODELS",
@@ -40,10 +43,17 @@ __all__ = [
     "Param",
     "PointMass",
     "Poisson",
+    "Predictive",
+    "Rivals",
     "ScalarBelief",
     "ScalarModel",
     "StudentT",
     "Truncated",
     "VectorBelief",
+    "conflict",
     "jeffreys",
+    "log_savage_dickey",
+    "plug_in",
+    "predictive",
+    "support_interval",
 ]

@@ -14,9 +14,12 @@ from numpy.typing import ArrayLike, NDArray
 from bayes_core.observations import Column as Column
 from bayes_core.observations import checked_rows
 from bayes_core.params import Array, Declared, Param
+from bayes_core.tex import Notation
 
 if TYPE_CHECKING:
     from bayes_core.belief import Belief
+    from bayes_core.prediction.base import Predictive
+    from bayes_core.prediction.sampling import Sampling
 
 Positions = NDArray[np.intp]
 
@@ -31,6 +34,16 @@ class Example:
 
 
 @dataclass(frozen=True)
+class Outcome:
+    """A statistic of the data that a belief can predict."""
+
+    label: str  # "Successes in 10 trials"
+    seen: tuple[float, float]  # its observed value, as a range because censoring leaves one end open
+    per: float = 1.0  # dividing by this gives a proportion or an average,
+    per_label: str = ""  # which has this name
+
+
+@dataclass(frozen=True)
 class Model(Declared, ABC):
     """θ is a number, a pair (μ, σ) or a probability vector, as `shape` says.
 
@@ -42,6 +55,7 @@ class Model(Declared, ABC):
     conjugate: ClassVar[type[Belief]]
     columns: ClassVar[tuple[Column, ...]]  # one observation: its value, then any exposure or event flag
     unit: ClassVar[Param]  # what `amount` and a prior's strength are counted in
+    horizon: ClassVar[Param]  # what an amount of future data is counted in
 
     @classmethod
     @abstractmethod
@@ -202,6 +216,31 @@ class Model(Declared, ABC):
     def distance(self, theta0: Any, theta1: Any) -> Any:
         """The Fisher–Rao distance."""
 
+    @abstractmethod
+    def notation(self) -> Notation:
+        """The likelihood and the sampling statistic in LaTeX, for the working."""
+
+    @abstractmethod
+    def update_notation(self, prior: Any) -> list[list[str]]:
+        """The arithmetic that takes a conjugate prior to its posterior: rows of LaTeX pieces."""
+
+    def future(self, size: float) -> Self:
+        """The same model with this much data to come."""
+        changes: dict[str, Any] = {self.horizon.name: size}
+        return replace(self.empty(), **changes)
+
+    @abstractmethod
+    def outcomes(self) -> tuple[Outcome, ...]:
+        """What can be predicted about this much data."""
+
+    @abstractmethod
+    def predict(self, belief: Any, index: int) -> Predictive:
+        """An outcome's distribution under a proper belief. Users call `predictive`."""
+
+    @abstractmethod
+    def predict_at(self, theta: Array, index: int) -> Predictive:
+        """An outcome's distribution at one θ. Users call `plug_in`."""
+
     def likelihood(self) -> Belief:
         """The likelihood scaled to area 1, which is the posterior of a flat prior. It may be improper."""
         return self.posterior(self.presets()["uniform"])
@@ -238,6 +277,16 @@ class ScalarModel(Model):
 
     @abstractmethod
     def from_arc(self, arc: Any) -> Any: ...
+
+    @abstractmethod
+    def sampling(self) -> Sampling:
+        """The distribution of the one outcome, given θ."""
+
+    def predict(self, belief: Any, index: int) -> Predictive:
+        return self.sampling().under(belief)
+
+    def predict_at(self, theta: Array, index: int) -> Predictive:
+        return self.sampling().at(float(theta))
 
     def marginal_mles(self) -> tuple[float | None, ...]:
         return (self.mle(),)

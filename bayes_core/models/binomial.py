@@ -1,16 +1,26 @@
 """k successes in n trials, each a success with probability p."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 
-from bayes_core.belief import Belief
+from bayes_core import tex
+from bayes_core.belief import Belief, ScalarBelief
 from bayes_core.beliefs.beta import Beta
-from bayes_core.model import Example, Positions, ScalarModel, counted
-from bayes_core.models.evidence import log_dirichlet_multinomial, log_multinomial
+from bayes_core.model import Example, Outcome, Positions, ScalarModel, counted
+from bayes_core.models.evidence import (
+    log_binomial,
+    log_dirichlet_multinomial,
+    log_gamma_ratio,
+    log_multinomial,
+)
 from bayes_core.observations import Column, totals
 from bayes_core.params import Array, Param
+from bayes_core.prediction.base import Predictive
+from bayes_core.prediction.panels import LOGIT
+from bayes_core.prediction.sampling import Compound, Sampling
 from bayes_core.special import bd0
 
 
@@ -28,7 +38,7 @@ class Binomial(ScalarModel):
         Param("k", "Successes", "k", 0, 1e12, (0, 100), integer=True, at_most="n"),
     )
     columns = (Column("outcome", "Outcome", "", 0, 1, (0, 1), integer=True, kind="binary"),)
-    unit = params[0]
+    unit = horizon = params[0]
 
     @classmethod
     def example(cls) -> Example:
@@ -96,3 +106,80 @@ class Binomial(ScalarModel):
 
     def from_arc(self, arc: Any) -> Any:
         return np.sin(np.divide(arc, 2)) ** 2
+
+    def notation(self) -> tex.Notation:
+        n, k = self.n, self.k
+        ways = tex.quotient([tex.factorial(n)], [tex.factorial(k), tex.factorial(n - k)])
+        factors = tex.power("y", k), tex.power("(1-y)", n - k)
+        return tex.Notation(
+            argument="y",
+            meaning="the probability of the data if p has the value y",
+            likelihood=tex.Term(factors, top=rf"\binom{{{n}}}{{{k}}}", exact=ways),
+            merges=True,
+            statistic=("the number of successes K", "K"),
+            moments=(("np", tex.times(n, "p")), ("np(1-p)", tex.times(n, "p(1-p)"))),
+            at_mle=(k, k * (n - k) / n) if n else None,
+        )
+
+    def update_notation(self, prior: Beta) -> list[list[str]]:
+        return [tex.added(r"\alpha", prior.a, self.k), tex.added(r"\beta", prior.b, self.n - self.k)]
+
+    def outcomes(self) -> tuple[Outcome, ...]:
+        label = f"Successes in {counted(self.n, 'trial')}"
+        return (Outcome(label, (self.k, self.k), self.n, "Proportion of successes"),)
+
+    def sampling(self) -> Sampling:
+        return Successes(self.n)
+
+
+class Successes(Sampling):
+    link, discrete = LOGIT, True
+
+    def __init__(self, n: float) -> None:
+        self.n, self.support = float(n), (0.0, float(n))
+
+    def logpdf(self, t: Array, theta: Array) -> Any:
+        return log_binomial(t, self.n, theta, 1 - theta)
+
+    def spread(self, theta: Any) -> tuple[Any, Any]:
+        return self.n * theta, self.n * theta * (1 - theta)
+
+    def peak(self, t: Any) -> tuple[Any, Any]:
+        a, b = t + 1, np.maximum(self.n - t, 1)
+        return np.log(a / b), np.sqrt(1 / a + 1 / b)
+
+    def pivot(self, t: float) -> Beta:
+        """At most t of n uniform numbers lie below p if the (t + 1)th smallest lies above it."""
+        return Beta.derived(a=t + 1, b=self.n - t)
+
+    def over(self, belief: ScalarBelief) -> Predictive:
+        return (BetaBinomial if isinstance(belief, Beta) else Compound)(self, belief)
+
+
+class BetaBinomial(Compound):
+    """The pmf has a closed form. The CDF has none, but for few trials a sum is quicker than the integral."""
+
+    belief: Beta
+    FEW = 1500
+
+    def density(self, t: Array) -> Array:
+        a, b, n = self.belief.a, self.belief.b, self.support[1]
+        if n <= self.FEW:
+            return self._table.take(t.astype(np.intp))
+        p, rest = (a + t) / (a + b + n), (b + (n - t)) / (a + b + n)
+        ratios = log_gamma_ratio(a, t, (a + b) * p) + log_gamma_ratio(b, n - t, (a + b) * rest)
+        return np.asarray(np.exp(log_binomial(t, n, p, rest) + ratios - log_gamma_ratio(a + b, n, a + b)))
+
+    def tail(self, t: float, upper: bool) -> float:
+        if self.support[1] > self.FEW:
+            return super().tail(t, upper)
+        return float((self._table[int(t) + 1 :] if upper else self._table[: int(t) + 1]).sum())
+
+    @cached_property
+    def _table(self) -> Array:
+        k = np.arange(self.support[1])
+        rising, falling = (k + self.belief.a) / (k + 1), (k + self.belief.b) / (k + 1)
+        logs = np.zeros(len(k) + 1)
+        np.log(rising / falling[::-1]).cumsum(out=logs[1:])  # each step is pmf(k + 1)/pmf(k)
+        table = np.exp(logs - logs.max())
+        return np.asarray(table / table.sum())

@@ -14,22 +14,30 @@ from bayes_core.params import Array
 from bayes_core.special import LOG_2PI, bd0, stirlerr
 
 
-def _log_peak(count: float) -> Any:
+def _log_peak(count: Any) -> Any:
     """The log Poisson probability of a count at its own mean."""
+    if isinstance(count, np.ndarray):
+        positive = np.where(count > 0, count, 1.0)
+        return np.where(count > 0, -stirlerr(positive) - (LOG_2PI + np.log(positive)) / 2, 0.0)
     return -stirlerr(count) - (LOG_2PI + log(count)) / 2 if count else 0.0
 
 
-def log_poisson(count: float, mean: Any) -> Any:
+def log_poisson(count: Any, mean: Any) -> Any:
     """The count need not be whole."""
     return _log_peak(count) - bd0(count, np.minimum(mean, 1e300))  # a mean may have overflowed
 
 
-def log_gamma_ratio(shape: float, added: float, scaled: float) -> Any:
+def log_gamma_ratio(shape: float, added: Any, scaled: Any) -> Any:
     """log(prior / posterior) for Gamma densities at the posterior mean, where the data raise the shape.
 
     `scaled` is that mean times the prior's rate.
     """
-    return log_poisson(shape, scaled) - _log_peak(shape + added) + log(shape / (shape + added))
+    return log_poisson(shape, scaled) - _log_peak(shape + added) + np.log(shape / (shape + added))
+
+
+def log_binomial(k: Any, n: float, p: Any, rest: Any) -> Any:
+    """`log_multinomial` for two categories and an array of counts. `rest` is 1 − p."""
+    return log_poisson(k, n * p) + log_poisson(n - k, n * rest) - _log_peak(n)
 
 
 def log_multinomial(counts: Sequence[float], p: Array) -> Any:

@@ -5,13 +5,17 @@ from typing import Any
 
 import numpy as np
 
-from bayes_core.belief import Belief
+from bayes_core import tex
+from bayes_core.belief import Belief, ScalarBelief
 from bayes_core.beliefs.gamma import Gamma
-from bayes_core.model import Example, Positions, counted
+from bayes_core.model import Example, Outcome, Positions, counted
 from bayes_core.models.evidence import log_poisson
-from bayes_core.models.rate import RateModel
+from bayes_core.models.rate import GammaCompound, RateModel
 from bayes_core.observations import Column, totals
 from bayes_core.params import Array, Param
+from bayes_core.prediction.base import Predictive
+from bayes_core.prediction.panels import LOG
+from bayes_core.prediction.sampling import Compound, Sampling
 from bayes_core.special import bd0
 
 
@@ -31,7 +35,7 @@ class Exponential(RateModel):
         Column("time", "Time", "", 0, 1e15, (0, 10)),
         Column("event", "Event flag", "", 0, 1, (0, 1), integer=True, kind="binary", default=1),
     )
-    unit = params[1]
+    horizon, unit = params
 
     @classmethod
     def example(cls) -> Example:
@@ -84,3 +88,83 @@ class Exponential(RateModel):
 
     def from_arc(self, arc: Any) -> Any:
         return np.exp(arc)
+
+    def notation(self) -> tex.Notation:
+        d = max(self.events, 1)
+        outcome = "density of this total time" if self.events else "probability of no event in this time"
+        return tex.Notation(
+            argument=r"\lambda",
+            meaning=f"the {outcome} at the rate λ",
+            likelihood=self._likelihood_notation(d - 1),
+            merges=True,
+            statistic=(f"the time at risk T that it takes to see {counted(d, 'event')}", "T"),
+            moments=((r"d/\lambda", rf"{d}/\lambda"), (r"d/\lambda^2", rf"{d}/\lambda^2")),
+            at_mle=(self.time, self.time**2 / d) if self.events else None,
+        )
+
+    def outcomes(self) -> tuple[Outcome, ...]:
+        """With no event yet, all that is known is that the first takes longer than the time so far."""
+        events = max(self.events, 1)
+        seen = self.time, self.time if self.events else np.inf
+        return (
+            Outcome(f"Total time at risk until {counted(events, 'event')}", seen, events, "Mean lifetime"),
+        )
+
+    def sampling(self) -> Sampling:
+        return Waiting(max(self.events, 1))
+
+
+class Waiting(Sampling):
+    """The total time that some events take. Their number need not be whole."""
+
+    link, rising, support = LOG, False, (0.0, np.inf)
+
+    def __init__(self, events: float) -> None:
+        self.events = float(events)
+
+    def logpdf(self, t: Array, theta: Array) -> Any:
+        d = self.events
+        with np.errstate(all="ignore"):
+            at_zero = np.log(theta * 0.0 ** np.float64(d - 1))
+            return np.where(t > 0, log_poisson(d, theta * t) + (np.log(d) - np.log(t)), at_zero)
+
+    def spread(self, theta: Any) -> tuple[Any, Any]:
+        with np.errstate(divide="ignore", over="ignore"):
+            return np.divide(self.events, theta), self.events / np.square(theta)
+
+    def peak(self, t: Any) -> tuple[Any, Any]:
+        return np.log(self.events) - np.log(np.maximum(t, 1e-300)), self.events**-0.5
+
+    def pivot(self, t: float) -> Gamma:
+        """λ times the total time is a Gamma with rate 1."""
+        return Gamma.derived(shape=self.events, rate=max(t, 1e-280))
+
+    def over(self, belief: ScalarBelief) -> Predictive:
+        return (BetaPrime if isinstance(belief, Gamma) else Wait)(self, belief)
+
+
+class Wait(Compound):
+    """The mean time goes like 1/λ, so a belief with enough weight near 0 makes it infinite."""
+
+    sampling: Waiting
+
+    def moments(self) -> tuple[float, float]:
+        d, (mean, var) = self.sampling.events, self.lifetime()
+        return d * mean, d * (var + mean * mean) + d * d * var
+
+    def lifetime(self) -> tuple[float, float]:
+        """The mean and the variance of 1/λ."""
+        mean = self.panels.expect(lambda rate: -np.log(rate))
+        return mean, self.panels.expect(
+            lambda rate: 2 * np.log(abs(1 / rate - mean))
+        ) if mean < np.inf else mean
+
+
+class BetaPrime(GammaCompound, Wait):
+    def seen(self, t: Array) -> tuple[Any, Any]:
+        return self.sampling.events, t
+
+    def lifetime(self) -> tuple[float, float]:
+        shape = self.belief.shape
+        mean = self.belief.rate / (shape - 1) if shape > 1 else np.inf
+        return mean, mean * mean / (shape - 2) if shape > 2 else np.inf

@@ -5,12 +5,15 @@ from typing import Any, Self
 
 import numpy as np
 
+from bayes_core import tex
 from bayes_core.belief import Belief
 from bayes_core.beliefs.dirichlet import Dirichlet, check_categories, on_simplex
-from bayes_core.model import Example, Model, Positions, counted, stated
+from bayes_core.model import Example, Model, Outcome, Positions, counted, stated
+from bayes_core.models.binomial import Successes
 from bayes_core.models.evidence import log_dirichlet_multinomial, log_multinomial
 from bayes_core.observations import Column
 from bayes_core.params import Array, Param
+from bayes_core.prediction.base import Predictive
 from bayes_core.special import bd0
 
 LONGEST_NAME = 30
@@ -29,7 +32,7 @@ class Multinomial(Model):
     conjugate = Dirichlet
     params = (Param("counts", "Count", "k", 0, 1e12, (0, 100), integer=True, vector=True),)
     columns = (Column("category", "Category", "", 0, 19, (0, 2), integer=True, kind="category"),)
-    unit = Param("n", "Observations", "n", 0, 1e12, (0, 100), integer=True)
+    unit = horizon = Param("n", "Observations", "n", 0, 1e12, (0, 100), integer=True)
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -134,3 +137,38 @@ class Multinomial(Model):
     def distance(self, theta0: Any, theta1: Any) -> Any:
         chord = np.linalg.norm(np.sqrt(self.inside(theta0)) - np.sqrt(self.inside(theta1)), axis=-1)
         return 4 * np.arcsin(chord / 2)
+
+    def notation(self) -> tex.Notation:
+        n, first = sum(self.counts), self.counts[0]
+        factors = tuple(tex.power(f"p_{{{i}}}", k) for i, k in enumerate(self.counts, 1))
+        repeats = tex.shorter(r"\,".join(f"{k}!" for k in self.counts), r"\prod_i k_i!")
+        ways = tex.quotient([tex.factorial(n)], [tex.factorial(k) for k in self.counts])
+        return tex.Notation(
+            argument=r"\mathbf{p}",
+            meaning="the probability of these counts if the categories have the probabilities p",
+            likelihood=tex.Term(factors, f"{n}!", repeats, ways),
+            merges=True,
+            statistic=("the first category's count K₁", "K_1"),
+            moments=(("np_1", tex.times(n, "p_1")), ("np_1(1-p_1)", tex.times(n, "p_1(1-p_1)"))),
+            at_mle=(first, first * (n - first) / n) if n else None,
+        )
+
+    def update_notation(self, prior: Dirichlet) -> list[list[str]]:
+        pairs = enumerate(zip(prior.alpha, self.counts, strict=True), 1)
+        return [tex.added(rf"\alpha_{{{i}}}", shape, count) for i, (shape, count) in pairs]
+
+    def future(self, size: float) -> Self:
+        return replace(self, counts=(self.horizon.check(size), *self.empty().counts[1:]))
+
+    def outcomes(self) -> tuple[Outcome, ...]:
+        total = counted(n := self.amount, "observation")
+        return tuple(
+            Outcome(f"Count of {name} in {total}", (count, count), n, f"Proportion of {name}")
+            for name, count in zip(self.names, self.counts, strict=True)
+        )
+
+    def predict(self, belief: Dirichlet, index: int) -> Predictive:
+        return Successes(self.amount).under(belief.marginal(index))
+
+    def predict_at(self, theta: Array, index: int) -> Predictive:
+        return Successes(self.amount).at(float(theta[index]))

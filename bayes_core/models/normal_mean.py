@@ -6,12 +6,16 @@ from typing import Any, Self
 
 import numpy as np
 
-from bayes_core.belief import Belief
+from bayes_core import tex
+from bayes_core.belief import Belief, ScalarBelief
 from bayes_core.beliefs.normal import Normal
-from bayes_core.model import Example, Positions, ScalarModel, counted
+from bayes_core.model import Example, Outcome, Positions, ScalarModel, counted
 from bayes_core.models.evidence import log_normal
 from bayes_core.observations import Column, moments
 from bayes_core.params import Array, Param
+from bayes_core.prediction.base import Known, Predictive
+from bayes_core.prediction.panels import IDENTITY
+from bayes_core.prediction.sampling import Compound, Sampling
 
 SIZE = Param("n", "Observations", "n", 0, 1e12, (0, 100), integer=True)
 MEAN = Param("mean", "Sample mean", "x̄", -1e12, 1e12, (-10, 10))
@@ -38,7 +42,7 @@ class NormalMean(ScalarModel):
     conjugate = Normal
     params = (SIZE, MEAN, Param("sigma", "Known standard deviation", "σ", 1e-12, 1e12, (0.1, 10)))
     columns = (VALUE,)
-    unit = SIZE
+    unit = horizon = SIZE
 
     @classmethod
     def example(cls) -> Example:
@@ -106,3 +110,55 @@ class NormalMean(ScalarModel):
 
     def from_arc(self, arc: Any) -> Any:
         return np.multiply(arc, self.sigma)
+
+    def notation(self) -> tex.Notation:
+        n = max(self.n, 1)
+        return tex.Notation(
+            argument=r"\mu",
+            meaning="the density of this sample mean if the true mean is μ",
+            likelihood=tex.normal(r"\mu", self.mean, self.sigma / sqrt(n)),
+            merges=False,
+            statistic=(f"the mean of {counted(n, 'observation')}", r"\bar X"),
+            moments=((r"\mu",), (r"\sigma^2/n", f"{tex.group(self.sigma)}^2/{n}")),
+            at_mle=(self.mean, self.sigma**2 / n) if self.n else None,
+        )
+
+    def update_notation(self, prior: Normal) -> list[list[str]]:
+        strength, posterior = self.strength(prior), self._posterior(prior)
+        return [
+            [r"\kappa", r"= \sigma^2/\tau^2", tex.about(strength)],
+            [r"\mu'", r"= \frac{\kappa\mu_0 + n\bar x}{\kappa + n}", tex.about(posterior.mu)],
+            [r"\tau'", r"= \frac{\sigma}{\sqrt{\kappa + n}}", tex.about(posterior.sigma)],
+        ]
+
+    def outcomes(self) -> tuple[Outcome, ...]:
+        label = f"Mean of {counted(self.n, 'observation')}" if self.n > 1 else "One observation"
+        return (Outcome(label, (self.mean, self.mean)),)
+
+    def sampling(self) -> Sampling:
+        return Average(self.sigma / sqrt(max(self.n, 1)))
+
+
+class Average(Sampling):
+    link, support = IDENTITY, (-inf, inf)
+
+    def __init__(self, error: float) -> None:
+        self.error = error
+
+    def logpdf(self, t: Array, theta: Array) -> Any:
+        with np.errstate(over="ignore"):
+            return log_normal(t - theta, self.error)
+
+    def spread(self, theta: Any) -> tuple[Any, Any]:
+        return theta, self.error**2
+
+    def peak(self, t: Any) -> tuple[Any, Any]:
+        return t, self.error
+
+    def pivot(self, t: float) -> Normal:
+        return Normal.derived(mu=t, sigma=self.error)
+
+    def over(self, belief: ScalarBelief) -> Predictive:
+        if isinstance(belief, Normal):
+            return Known(Normal.derived(mu=belief.mu, sigma=hypot(belief.sigma, self.error)))
+        return Compound(self, belief)

@@ -6,13 +6,18 @@ from typing import Any, Self
 
 import numpy as np
 
+from bayes_core import tex
 from bayes_core.belief import Belief
+from bayes_core.beliefs.gamma import Gamma
 from bayes_core.beliefs.normal_inverse_gamma import NormalInverseGamma
-from bayes_core.model import Example, Model, Positions, counted, stated
+from bayes_core.beliefs.student import StudentT
+from bayes_core.model import Example, Model, Outcome, Positions, counted, stated
 from bayes_core.models.evidence import log_gamma_ratio, log_normal, log_poisson
-from bayes_core.models.normal_mean import MEAN, MU, SIZE, VALUE, blend
+from bayes_core.models.exponential import Waiting
+from bayes_core.models.normal_mean import MEAN, MU, SIZE, VALUE, Average, NormalMean, blend
 from bayes_core.observations import moments
 from bayes_core.params import Array, Param
+from bayes_core.prediction.base import Known, Predictive
 from bayes_core.special import bd0
 
 
@@ -29,7 +34,7 @@ class NormalSample(Model):
     conjugate = NormalInverseGamma
     params = (SIZE, MEAN, Param("sd", "Sample standard deviation", "s", 1e-12, 2e12, (0, 10), zero=True))
     columns = (VALUE,)
-    unit = SIZE
+    unit = horizon = SIZE
 
     @classmethod
     def example(cls) -> Example:
@@ -143,3 +148,42 @@ class NormalSample(Model):
         (mu0, sigma0), (mu1, sigma1) = self._split(theta0), self._split(theta1)
         chord = np.hypot((mu1 - mu0) / sqrt(2), sigma1 - sigma0)
         return 2 * sqrt(2) * np.arcsinh(chord / (2 * np.sqrt(sigma0) * np.sqrt(sigma1)))
+
+    def notation(self) -> tex.Notation:
+        n = max(self.n, 1)
+        centre = tex.decay(n / 2, tex.squared_gap(r"\mu", self.mean) + r"/\sigma^2")
+        factors = tex.power(r"\sigma", -n), tex.decay(self.squares / 2, r"/\sigma^2"), centre
+        return tex.Notation(
+            argument=r"\mu,\sigma",
+            meaning="the density of this sample mean and sd, where c holds neither μ nor σ",
+            likelihood=tex.Term(factors, top="c"),
+            merges=False,
+            statistic=(f"the mean of {counted(n, 'observation')}", r"\bar X"),
+            moments=((r"\mu",), (r"\sigma^2/n", rf"\sigma^2/{n}")),
+            at_mle=(self.mean, self.squares / n**2) if self.squares else None,
+        )
+
+    def update_notation(self, prior: NormalInverseGamma) -> list[list[str]]:
+        posterior = self._posterior(prior)
+        spread, clash = r"+ \frac{(n-1)s^2}{2}", r"+ \frac{\kappa n(\bar x - \mu_0)^2}{2\kappa'}"
+        return [
+            tex.added(r"\kappa", prior.strength, self.n),
+            [r"\mu'", r"= \frac{\kappa\mu_0 + n\bar x}{\kappa'}", tex.about(posterior.mu)],
+            tex.added(r"\alpha", prior.shape, self.n / 2),
+            [r"\beta'", r"= \beta", spread, clash, tex.about(posterior.scale)],
+        ]
+
+    def outcomes(self) -> tuple[Outcome, ...]:
+        variance = Outcome(f"Sample variance of {counted(self.n, 'observation')}", (self.sd**2, self.sd**2))
+        return *NormalMean.derived(n=self.n, mean=self.mean).outcomes(), *([variance] if self.n > 1 else [])
+
+    def predict(self, belief: NormalInverseGamma, index: int) -> Predictive:
+        if index == 0:
+            width = sqrt(belief.scale / belief.shape * (1 / belief.strength + 1 / max(self.n, 1)))
+            return Known(StudentT.derived(df=2 * belief.shape, mu=belief.mu, scale=width))
+        half = (self.n - 1) / 2  # s² is distributed like the time that this many events take at rate half/σ²
+        return Waiting(half).over(Gamma.derived(shape=belief.shape, rate=belief.scale / half))
+
+    def predict_at(self, theta: Array, index: int) -> Predictive:
+        (mu, sigma), half = theta.tolist(), (self.n - 1) / 2
+        return Waiting(half).at(half / sigma**2) if index else Average(sigma / sqrt(max(self.n, 1))).at(mu)

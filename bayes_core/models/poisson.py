@@ -5,13 +5,17 @@ from typing import Any
 
 import numpy as np
 
-from bayes_core.belief import Belief
+from bayes_core import tex
+from bayes_core.belief import Belief, ScalarBelief
 from bayes_core.beliefs.gamma import Gamma
-from bayes_core.model import Example, Positions, counted
+from bayes_core.model import Example, Outcome, Positions, counted
 from bayes_core.models.evidence import log_poisson
-from bayes_core.models.rate import RateModel
+from bayes_core.models.rate import GammaCompound, RateModel
 from bayes_core.observations import Column, totals
 from bayes_core.params import Array, Param
+from bayes_core.prediction.base import Predictive
+from bayes_core.prediction.panels import LOG
+from bayes_core.prediction.sampling import Compound, Sampling
 from bayes_core.special import bd0
 
 
@@ -31,7 +35,7 @@ class Poisson(RateModel):
         Column("count", "Count", "", 0, 1e12, (0, 20), integer=True, kind="count"),
         Column("exposure", "Exposure", "", 1e-12, 1e12, (0, 10), default=1),
     )
-    unit = params[1]
+    unit = horizon = params[1]
 
     @classmethod
     def example(cls) -> Example:
@@ -80,3 +84,52 @@ class Poisson(RateModel):
 
     def from_arc(self, arc: Any) -> Any:
         return np.divide(arc, 2) ** 2
+
+    def notation(self) -> tex.Notation:
+        expected = r"\lambda t", tex.times(self.exposure, r"\lambda")
+        return tex.Notation(
+            argument=r"\lambda",
+            meaning="the probability of this total at the rate λ",
+            likelihood=self._likelihood_notation(self.total),
+            merges=True,
+            statistic=("the total count Y", "Y"),
+            moments=(expected, expected),
+            at_mle=(self.total, self.total) if self.exposure else None,
+        )
+
+    def outcomes(self) -> tuple[Outcome, ...]:
+        label = f"Events in an exposure of {self.exposure:.6g}"
+        return (Outcome(label, (self.total, self.total), self.exposure, "Events per unit of exposure"),)
+
+    def sampling(self) -> Sampling:
+        return Counts(self.exposure)
+
+
+class Counts(Sampling):
+    link, discrete = LOG, True
+
+    def __init__(self, exposure: float) -> None:
+        self.exposure, self.support = exposure, (0.0, np.inf if exposure else 0.0)
+
+    def logpdf(self, t: Array, theta: Array) -> Any:
+        return log_poisson(t, theta * self.exposure)
+
+    def spread(self, theta: Any) -> tuple[Any, Any]:
+        return theta * self.exposure, theta * self.exposure
+
+    def peak(self, t: Any) -> tuple[Any, Any]:
+        return np.log(t + 1) - np.log(self.exposure), (t + 1) ** -0.5
+
+    def pivot(self, t: float) -> Gamma:
+        """At most t events occur if the (t + 1)th comes too late."""
+        return Gamma.derived(shape=t + 1, rate=self.exposure)
+
+    def over(self, belief: ScalarBelief) -> Predictive:
+        return (NegativeBinomial if isinstance(belief, Gamma) else Compound)(self, belief)
+
+
+class NegativeBinomial(GammaCompound):
+    sampling: Counts
+
+    def seen(self, t: Array) -> tuple[Any, Any]:
+        return t, self.sampling.exposure

@@ -3,10 +3,16 @@
 from abc import abstractmethod
 from typing import Any, Self
 
+import numpy as np
+
+from bayes_core import tex
 from bayes_core.belief import Belief
+from bayes_core.beliefs.beta import Beta
 from bayes_core.beliefs.gamma import Gamma
 from bayes_core.model import ScalarModel, counted
 from bayes_core.models.evidence import log_gamma_ratio
+from bayes_core.params import Array
+from bayes_core.prediction.sampling import Compound
 
 
 class RateModel(ScalarModel):
@@ -47,3 +53,38 @@ class RateModel(ScalarModel):
 
     def _from_mode(self, mode: float, strength: float) -> Belief:
         return Gamma(1 + mode * strength, strength)
+
+    def update_notation(self, prior: Gamma) -> list[list[str]]:
+        return [tex.added(r"\alpha", prior.shape, self.count), tex.added(r"\beta", prior.rate, self.amount)]
+
+    def _likelihood_notation(self, degree: int) -> tex.Term:
+        """Both likelihoods have the constant time^degree / degree!."""
+        factors = tex.power(r"\lambda", self.count), tex.decay(self.amount, r"\lambda")
+        exact = tex.quotient([tex.exact_power(self.amount, degree)], [tex.factorial(degree)])
+        return tex.Term(factors, tex.power(tex.group(self.amount), degree), f"{degree}!", exact)
+
+
+class GammaCompound(Compound):
+    """Closed forms for a Gamma belief: the negative binomial for counts, the beta prime for times."""
+
+    belief: Gamma
+
+    @abstractmethod
+    def seen(self, t: Array) -> tuple[Any, Any]:
+        """The events and the time that an outcome t stands for."""
+
+    def density(self, t: Array) -> Array:
+        shape, rate, (events, time) = self.belief.shape, self.belief.rate, self.seen(t)
+        mean = (shape + events) / (rate + time)
+        return np.asarray(np.exp(self.sampling.logpdf(t, mean) + log_gamma_ratio(shape, events, rate * mean)))
+
+    def tail(self, t: float, upper: bool) -> float:
+        """The chance that one Gamma variable is below another is a Beta's tail."""
+        first, second = self.belief, self.sampling.pivot(t)
+        assert isinstance(second, Gamma)
+        if upper == self.sampling.rising:
+            first, second = second, first
+        total = first.rate + second.rate
+        if first.rate < second.rate:  # the smaller share keeps its digits
+            return float(Beta.derived(a=first.shape, b=second.shape).cdf(first.rate / total))
+        return float(Beta.derived(a=second.shape, b=first.shape).sf(second.rate / total))

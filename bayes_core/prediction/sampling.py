@@ -1,0 +1,212 @@
+"""What a model declares so that it can predict, and the one path from there to a prediction by any belief."""
+
+from __future__ import annotations
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any, ClassVar
+
+import numpy as np
+from scipy.special import ndtri
+
+from bayes_core.belief import ScalarBelief
+from bayes_core.beliefs.mixture import Mixture
+from bayes_core.params import Array
+from bayes_core.prediction.base import Blend, Predictive
+from bayes_core.prediction.panels import NODES, RUNNING, WEIGHTS, Link, Panels
+
+# Panel edges round the likelihood's peak, in its widths. The outer ones are for tails that fall like e^−z.
+_AROUND = np.array([-38, -25, -16, -10, -6.5, -4, -2.5, -1.25, 0, 1.25, 2.5, 4, 6.5, 10, 16, 25, 38])
+_BELL = np.concatenate(([-9, -6, -4.5, -3.75], np.linspace(-3.25, 3.25, 41), [3.75, 4.5, 6, 9]))
+
+
+class Sampling(ABC):
+    """The distribution of a statistic T of a fixed amount of data, given a scalar θ."""
+
+    support: tuple[float, float]
+    link: ClassVar[Link]
+    discrete: ClassVar[bool] = False
+    rising: ClassVar[bool] = True  # a larger θ makes T larger
+
+    @abstractmethod
+    def logpdf(self, t: Array, theta: Array) -> Any:
+        """The arrays broadcast against each other."""
+
+    @abstractmethod
+    def spread(self, theta: Any) -> tuple[Any, Any]:
+        """The mean and the variance of T."""
+
+    @abstractmethod
+    def peak(self, t: Any) -> tuple[Any, Any]:
+        """Roughly where the likelihood of t peaks in the link's coordinate, and its width there."""
+
+    @abstractmethod
+    def pivot(self, t: float) -> ScalarBelief:
+        """The distribution of a V with P(T ≤ t | θ) = P(V > θ), or P(V < θ) if T is not `rising`."""
+
+    def over(self, belief: ScalarBelief) -> Predictive:
+        """The prediction by a belief that has no atoms and no parts. A model adds its closed forms here."""
+        return Compound(self, belief)
+
+    def at(self, theta: float) -> Predictive:
+        return AtPoints(self, [(theta, 1.0)])
+
+    def under(self, belief: ScalarBelief) -> Predictive:
+        """The prediction by any proper belief."""
+        if self.support[0] == self.support[1]:  # no data are to come
+            return self.at(0.0)
+        parts = belief._weighted if isinstance(belief, Mixture) else [(1.0, belief)]
+        blend = [(self.over(part), weight) for weight, part in parts if not part.atoms()]
+        if atoms := belief.atoms():
+            blend.append((AtPoints(self, atoms), math.fsum(mass for _, mass in atoms)))
+        return blend[0][0] if len(blend) == 1 else Blend(*zip(*blend, strict=True))
+
+
+class AtPoints(Predictive):
+    """The prediction by a belief that holds only some values of θ possible, given as (value, weight)."""
+
+    def __init__(self, sampling: Sampling, atoms: Sequence[tuple[float, float]]) -> None:
+        self.sampling, self.support, self.discrete = sampling, sampling.support, sampling.discrete
+        self.values, weights = np.array(sorted(atoms, reverse=not sampling.rising)).T
+        self.weights = weights / weights.sum()
+        self.means, self.variances = np.broadcast_arrays(*sampling.spread(self.values))
+
+    def density(self, t: Array) -> Array:
+        return np.asarray(np.exp(self.sampling.logpdf(t[:, None], self.values)) @ self.weights)
+
+    def tail(self, t: float, upper: bool) -> float:
+        pivot = self.sampling.pivot(t)
+        return float((pivot.cdf if upper == self.sampling.rising else pivot.sf)(self.values) @ self.weights)
+
+    def moments(self) -> tuple[float, float]:
+        mean = float(self.means @ self.weights)
+        if not math.isfinite(mean):
+            return mean, math.inf
+        return mean, float((self.variances + (self.means - mean) ** 2) @ self.weights)
+
+    def guess(self, q: float) -> tuple[float, float]:
+        running = self.weights.cumsum()
+        index = int(running[:-1].searchsorted(q))
+        share = min(max(1 - (running[index] - q) / self.weights[index], 1e-15), 1 - 1e-15)
+        sd = min(math.sqrt(self.variances[index]), 1e300)
+        return float(self.means[index]) + float(ndtri(share)) * sd, sd + self.discrete
+
+    def landmarks(self) -> Array:
+        return _bells(self.means, self.variances, _BELL[:: min(1 + len(self.values) // 3, 3)])
+
+
+class Compound(Predictive):
+    """The prediction by a belief with a density, as an integral over θ.
+
+    The panels follow both the belief and the likelihood, whichever is the narrower, so the cost does not
+    depend on the amount of data. Probabilities are right to about 1e-8.
+    """
+
+    def __init__(self, sampling: Sampling, belief: ScalarBelief) -> None:
+        self.sampling, self.belief = sampling, belief
+        self.support, self.discrete = sampling.support, sampling.discrete
+
+    @cached_property
+    def panels(self) -> Panels:
+        return Panels(self.belief, self.sampling.link)
+
+    def _edges(self, t: Array) -> Array:
+        """One sorted row of panel edges for each t."""
+        own = self.panels.edges
+        centre, width = self.sampling.peak(t[:, None])
+        edges = np.empty((len(t), len(own) + len(_AROUND)))
+        edges[:, : len(own)] = own
+        edges[:, len(own) :] = np.minimum(np.maximum(centre + width * _AROUND, own[0]), own[-1])
+        edges.sort()
+        return edges
+
+    def density(self, t: Array) -> Array:
+        if len(t) > 2000:  # each value takes some hundreds of nodes
+            return np.concatenate([self.density(chunk) for chunk in np.array_split(t, len(t) // 1000)])
+        panels, edges = self.panels, self._edges(t)
+
+        def integrand(values: Array, u: Array) -> Any:
+            theta = panels.theta(u)
+            return np.exp(self.sampling.logpdf(values[:, None], theta)) * panels.density(theta)
+
+        heights = integrand(t, edges)
+        bounds = np.maximum(heights[:, 1:], heights[:, :-1]) * np.diff(edges)
+        rows, columns = np.nonzero(bounds > 1e-12 * bounds.max(axis=1, keepdims=True))
+        starts, widths = edges[rows, columns], edges[rows, columns + 1] - edges[rows, columns]
+        areas = widths * (integrand(t[rows], starts[:, None] + widths[:, None] * NODES) @ WEIGHTS)
+        result = np.bincount(rows, areas, len(t)).astype(float)
+        if self.discrete:  # the extreme counts also collect the mass that lies past the panels
+            for end, last, upper in ((0, 0, False), (self.support[1], self.support[1] - 1, True)):
+                if (t == end).any():
+                    result[t == end] = self.tail(last, upper)
+        return result
+
+    def tail(self, t: float, upper: bool) -> float:
+        """The integral of the belief's density times the pivot's tail area, which is itself integrated up."""
+        panels, pivot = self.panels, self.sampling.pivot(t)
+        edges = self._edges(np.array([t]))[0]
+        widths = edges[1:] - edges[:-1]
+        theta = panels.theta(edges[:-1, None] + widths[:, None] * NODES)
+        scale = widths[:, None] * panels.link.slope(theta)
+        own, other = np.exp(self.belief.log_kernel(theta)) * scale, np.exp(pivot.log_kernel(theta)) * scale
+        # Near p = 1 rounding makes the density a staircase, so each panel is scaled to its true mass.
+        owner = panels.edges[1:-1].searchsorted(edges[:-1], "right")
+        own *= WEIGHTS
+        found = np.bincount(owner, own.sum(axis=1), len(panels.masses))
+        own *= (panels.masses / np.maximum(found, 1e-300))[owner, None]
+        if upper == self.sampling.rising:
+            start, near, far = pivot.cdf(float(panels.theta(edges[0]))), panels.below, panels.above
+        else:
+            start, near, far = pivot.sf(float(panels.theta(edges[-1]))), panels.above, panels.below
+            own, other = own[::-1, ::-1], other[::-1, ::-1]
+        steps = other @ WEIGHTS
+        reached = start + np.concatenate(([0.0], steps.cumsum()))
+        inside = np.vdot(own, reached[:-1, None] + other @ RUNNING)
+        return max(float(near * start + inside + far * reached[-1]), 0.0)
+
+    def moments(self) -> tuple[float, float]:
+        """Exact where T's mean is linear in θ and its variance at most quadratic."""
+        mean, var = self.belief._moments()
+        if not math.isfinite(var):
+            return float(self.sampling.spread(mean)[0]), var
+        sd = math.sqrt(var)
+        means, variances = np.broadcast_arrays(
+            *self.sampling.spread(np.array([mean - sd, mean + sd, mean, 0, 1]))
+        )
+        return float(means[2]), float(variances[:2].mean() + ((means[4] - means[3]) * sd) ** 2)
+
+    def guess(self, q: float) -> tuple[float, float]:
+        z, (centre, noise) = float(ndtri(q)), self._typical
+        mean = min(
+            float(self.sampling.spread(self.belief.ppf(q if self.sampling.rising else 1 - q))[0]), 1e300
+        )
+        reach = math.hypot(mean - centre, z * noise)
+        return centre + math.copysign(reach, z), max(reach / max(abs(z), 0.1), noise) + self.discrete
+
+    @cached_property
+    def _typical(self) -> tuple[float, float]:
+        mean, var = self.sampling.spread(self.belief.median())
+        return min(float(mean), 1e300), min(math.sqrt(var), 1e300)
+
+    def landmarks(self) -> Array:
+        """Where the belief's own points land, blurred by the sampling noise; and round any cut in it."""
+        theta = self.belief.grid(*self.belief.span())
+        means, _ = self.sampling.spread(theta[np.linspace(0, len(theta) - 1, len(_BELL)).astype(int)])
+        centre, noise = self._typical
+        gaps = np.sort(np.minimum(means, 1e300)) - centre
+        blurred = centre + np.hypot(gaps, _BELL * noise) * np.sign(gaps + _BELL * noise)
+        cuts = np.array([end for end in self.belief.support if math.isfinite(end)])
+        return np.concatenate((blurred, _bells(*self.sampling.spread(cuts), _BELL[::6]), self._ends()))
+
+    def _ends(self) -> Array:
+        """A pole of the belief leaves a spike on the few most extreme counts."""
+        steps = np.array([1.0, 3, 10, 100, 1e3, 1e4, 1e6] if self.discrete and self.belief.poles() else [])
+        return np.concatenate((steps, self.support[1] - steps))
+
+
+def _bells(means: Any, variances: Any, scores: Array) -> Array:
+    """Points round each mean, at these z-scores."""
+    sds = np.sqrt(np.minimum(variances, 1e300))
+    return np.asarray(np.reshape(means, (-1, 1)) + np.reshape(sds, (-1, 1)) * scores).ravel()
