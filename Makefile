@@ -1,0 +1,30 @@
+PYTHON ?= python3
+BIN = .venv/bin
+
+.PHONY: run test lint browser benchmark
+
+run: .venv/requirements.txt
+	$(BIN)/streamlit run app.py $(ARGS)
+
+test: lint browser
+	$(BIN)/pytest -q -n 2 --dist loadfile $(ARGS)
+
+lint: .venv/requirements-dev.txt
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+
+benchmark: browser
+	$(BIN)/python -m benchmarks.stock_comparison
+
+# The tests use the Chromium on PATH, or else the one that Playwright fetches.
+browser: .venv/requirements-dev.txt
+	command -v chromium || $(BIN)/playwright install chromium
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/requirements.txt .venv/requirements-dev.txt: .venv/%: % requirements.txt | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check -r $<
+	cp $< $@

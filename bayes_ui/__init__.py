@@ -1,0 +1,1 @@
+"""What the pages share: scenario, views, stage, routes and command line."""

@@ -1,0 +1,116 @@
+// Fetches the frames of one control, ahead of the hand that moves it, and keeps them.
+// Frames are stored by value and picked by where the control is now, so a late answer cannot replace a newer one.
+
+const BATCH = 16;
+const TICK = 1000 / 60;
+const network = { delay: 20, cost: 2, failedAt: -Infinity }; // milliseconds for a request and for each frame in it
+
+function patched(old, change) {
+  if (Array.isArray(change)) return change[0];
+  const next = Array.isArray(old) ? [...old] : { ...old };
+  for (const key in change) next[key] = patched(old[key], change[key]);
+  return next;
+}
+
+export class Feed {
+  // `source` says where frames come from and which scenario they start from.
+  constructor(source, id, stops, arrived) {
+    Object.assign(this, { source, id, stops, arrived });
+    Object.assign(this, { frames: new Map(), asked: new Set(), requests: 0, speed: 0, movedAt: 0, order: 0 });
+  }
+
+  static get broken() {
+    return performance.now() - network.failedAt < 2000;
+  }
+
+  get value() {
+    return this.stops ? this.stops[this.index] : this.point;
+  }
+
+  get exact() {
+    return this.frames.get(this.value);
+  }
+
+  // The frame for the present value or, until it comes, the nearest one on the way to it.
+  best() {
+    if (this.exact || !this.stops) return this.exact ?? this.newest;
+    for (let gap = 1; gap < Math.abs(this.index - this.shownAt); gap++) {
+      const index = this.index - gap * Math.sign(this.index - this.shownAt);
+      if (this.frames.has(this.stops[index])) return ((this.shownAt = index), this.frames.get(this.stops[index]));
+    }
+  }
+
+  slideTo(index) {
+    const now = performance.now();
+    const elapsed = now - this.movedAt;
+    if (this.exact || this.index === undefined) this.shownAt = this.index ?? index;
+    const speed = (index - (this.index ?? index)) / Math.max(elapsed, TICK);
+    this.speed = elapsed > 150 ? Math.sign(speed) / 150 : (this.speed + speed) / 2;
+    Object.assign(this, { index, movedAt: now });
+    this.pump();
+    clearTimeout(this.rest);
+    this.rest = setTimeout(() => ((this.speed = Math.sign(this.speed) / 150), this.pump()), 60);
+  }
+
+  pointTo(value) {
+    this.point = value;
+    this.pump();
+  }
+
+  // The stops that the thumb will be on at the coming display frames; a quick drag skips some.
+  wanted() {
+    const pace = Math.max(TICK, 1.5 * network.cost);
+    const stride = Math.max(1, Math.round(Math.abs(this.speed) * pace));
+    const count = Math.min(BATCH + 8, Math.ceil((network.delay + 150) / pace));
+    const way = Math.sign(this.speed);
+    const ahead = Array.from({ length: count }, (_, i) => i * stride * way);
+    const offsets = way ? [...ahead, ...(stride > 1 ? [] : [-way])] : [0, 1, -1, 2, -2];
+    const covered = (index) => {
+      for (let gap = 0; gap < stride; gap++) if (this.asked.has(this.stops[index - gap * way])) return true;
+    };
+    const last = this.stops.length - 1;
+    const indices = [...new Set(offsets.map((offset) => Math.max(0, Math.min(last, this.index + offset))))];
+    const missing = indices.filter((index) => !covered(index));
+    // Waiting until a few are missing makes fewer, fuller requests.
+    const soon = indices.indexOf(missing[0]) <= network.delay / pace + 2;
+    return soon || missing.length >= 5 ? missing.slice(0, BATCH).map((index) => this.stops[index]) : [];
+  }
+
+  pump() {
+    const limit = Math.min(this.stops ? 3 : 6, Math.ceil(network.delay / (this.stops ? 40 : TICK)) + 1);
+    if (this.closed || this.requests >= limit || Feed.broken) return;
+    const values = this.stops ? this.wanted() : this.asked.has(this.point) ? [] : [this.point];
+    if (values.length) this.fetch(values);
+  }
+
+  async fetch(values) {
+    const { url, view, link, edits, held } = this.source;
+    const pairs = [["view", view], ["link", link], ["control", this.id]];
+    pairs.push(...edits.map((edit) => ["edit", edit.join("=")]), ...values.map((value) => ["value", value]));
+    const [order, began] = [++this.order, performance.now()];
+    values.forEach((value) => this.asked.add(value));
+    this.requests++;
+    try {
+      const options = { headers: held ? { "X-Held": held } : {}, signal: AbortSignal.timeout(5000) };
+      const response = await fetch(`${url}?${new URLSearchParams(pairs)}`, options);
+      const changes = await response.json();
+      let frame;
+      changes.forEach((change, i) => this.frames.set(values[i], (frame = patched(frame, change))));
+      const work = Number(response.headers.get("Server-Timing").split("=")[1]);
+      network.cost += (work / changes.length - network.cost) / 3;
+      network.delay += (Math.min(500, performance.now() - began) - network.delay) / 3;
+      if (order > (this.newestOrder ?? 0)) Object.assign(this, { newest: frame, newestOrder: order });
+    } catch {
+      network.failedAt = performance.now(); // the page still follows on release, through Streamlit
+    }
+    // The server may answer with fewer frames than were asked for.
+    values.forEach((value) => this.frames.has(value) || this.asked.delete(value));
+    this.requests--;
+    if (!this.closed) (this.arrived(), this.pump());
+  }
+
+  close() {
+    this.closed = true;
+    clearTimeout(this.rest);
+  }
+}

@@ -1,0 +1,137 @@
+// Draws a frame's figures with plotly.js, and their legend.
+import { byPosition, make, setText, sync } from "./dom.js";
+
+const CONFIG = { displayModeBar: false, doubleClick: false, showTips: false };
+const AT_ONCE = { mode: "immediate", transition: { duration: 0 }, frame: { duration: 0, redraw: false } };
+const MOVING = ["x", "y", "text", "textposition", "name"];
+const GRID = "rgba(128,128,128,0.16)";
+
+export function themeOf(root, projector) {
+  const style = getComputedStyle(root);
+  return { ink: style.color, font: style.fontFamily, scale: projector ? 1.6 : 1 };
+}
+
+// The figure with the theme's colours and sizes. Plotly writes into what it is given, so this is also a copy.
+export function styled(figure, { ink, font, scale }, width, height) {
+  const small = width < 420 || height < 240;
+  const size = (small ? 11 : 13) * scale;
+  const layout = structuredClone(figure.layout);
+  for (const name of ["xaxis", "yaxis", "yaxis2"].filter((name) => layout[name])) {
+    const axis = { fixedrange: true, zeroline: false, exponentformat: "power", gridcolor: GRID };
+    const line = { showline: name === "xaxis", linecolor: "rgba(128,128,128,0.6)", showgrid: name === "yaxis" };
+    layout[name] = { ...axis, ...line, ...layout[name], tickangle: 0 };
+    layout[name].title = { ...layout[name].title, standoff: 2, font: { size } };
+  }
+  // Fixed margins spare plotly a second pass; they are sized by the longest label that an axis names itself.
+  const left = Math.max(4.4, 0.55 * Math.max(0, ...(layout.yaxis.ticktext ?? []).map((text) => text.length + 2)));
+  const [low, high] = layout.xaxis.range;
+  const digits = Math.log10(Math.max(Math.abs(low), Math.abs(high)) / Math.abs(high - low));
+  if (digits > 2) layout.xaxis.nticks = Math.max(3, Math.floor(width / (size * (digits + 6) * 0.8)));
+  const margin = {
+    l: size * (layout.yaxis.visible === false ? 1.2 : left),
+    r: size * (layout.yaxis2?.visible ? 3.8 : 1.4),
+    t: size * 0.7,
+    b: size * (layout.xaxis.visible === false ? 0.7 : 3.2),
+  };
+  const data = structuredClone(figure.data);
+  for (const trace of data) {
+    if (trace.line) trace.line.width *= scale;
+    if (trace.marker) trace.marker.size *= scale;
+    trace.hoverinfo ??= "x+y+name";
+  }
+  const clear = "rgba(0,0,0,0)";
+  const look = { font: { family: font, color: ink, size }, colorway: [ink], paper_bgcolor: clear, plot_bgcolor: clear };
+  const hoverlabel = { namelength: -1 };
+  return { data, layout: { ...layout, ...look, margin, width, height, hoverlabel, showlegend: false, dragmode: false } };
+}
+
+// In a drag a y axis only grows, unless the picture would shrink to a sliver.
+function steadied(layout, before) {
+  const [low, high] = layout.yaxis.range;
+  const [oldLow, oldHigh] = before.yaxis.range;
+  const same = JSON.stringify({ ...layout.yaxis, range: 0 }) === JSON.stringify({ ...before.yaxis, range: 0 });
+  const fits = oldLow <= low && high <= oldHigh && high - low > (oldHigh - oldLow) / 4;
+  return same && fits && !layout.yaxis.scaleanchor ? { ...layout, yaxis: before.yaxis } : layout;
+}
+
+const moved = (a, b) => MOVING.some((key) => a[key] !== b[key] && JSON.stringify(a[key]) !== JSON.stringify(b[key]));
+
+async function drawOne(node, figure, theme, hold) {
+  const { canvas, shown } = node;
+  if (shown && hold) figure = { ...figure, layout: hold === "all" ? shown.layout : steadied(figure.layout, shown.layout) };
+  const marks = JSON.stringify(figure.data, (key, value) => (MOVING.includes(key) ? undefined : value));
+  const skeleton = JSON.stringify([figure.layout, theme, node.size]) + marks;
+  node.shown = figure;
+  if (skeleton !== node.skeleton) {
+    node.skeleton = skeleton;
+    return Plotly.react(canvas, { ...styled(figure, theme, ...node.size), config: CONFIG });
+  }
+  const traces = [...figure.data.keys()].filter((index) => moved(figure.data[index], shown.data[index]));
+  const data = traces.map((index) => {
+    const trace = figure.data[index];
+    return structuredClone(Object.fromEntries(MOVING.filter((key) => key in trace).map((key) => [key, trace[key]])));
+  });
+  if (traces.length) await Plotly.animate(canvas, { data, traces }, AT_ONCE);
+}
+
+export class Plots {
+  constructor(main, below, redraw) {
+    Object.assign(this, { main, below, nodes: [] });
+    this.sightings = new IntersectionObserver((entries) => {
+      for (const { target, isIntersecting } of entries) target.offScreen = !isIntersecting;
+    });
+    this.sizes = new ResizeObserver((entries) => {
+      for (const { target, contentRect } of entries) target.parentNode && (target.parentNode.size = sizeOf(contentRect));
+      redraw();
+    });
+  }
+
+  create() {
+    const canvas = make("div", { "aria-hidden": "true" });
+    const area = make("div", { className: "area", role: "img" }, canvas);
+    const handles = make("div", { className: "handles" });
+    const node = make("figure", {}, make("figcaption"), area, handles);
+    this.sizes.observe(area);
+    this.sightings.observe(area);
+    const dispose = () => (this.sizes.unobserve(area), this.sightings.unobserve(area), Plotly.purge(canvas));
+    return Object.assign(node, { canvas, area, handles, dispose });
+  }
+
+  async draw(figures, theme, hold) {
+    const nodes = [];
+    for (const parent of [this.main, this.below]) {
+      const own = figures.filter((figure) => figure.below === (parent === this.below));
+      if (parent.dataset.count !== `${own.length}`) parent.dataset.count = own.length;
+      sync(parent, own, byPosition, () => this.create(), (node, figure) => {
+        setText(node.firstChild, figure.title);
+        node.area.setAttribute("aria-label", figure.alt);
+        nodes[figures.indexOf(figure)] = node;
+      });
+    }
+    this.nodes = nodes;
+    for (const node of nodes) node.size ??= sizeOf(node.area.getBoundingClientRect());
+    // A plot that is scrolled out of sight catches up on release.
+    const wanted = (node) => node.size[0] > 40 && !(hold && node.area.offScreen);
+    await Promise.all(nodes.map((node, index) => wanted(node) && drawOne(node, figures[index], theme, hold)));
+  }
+}
+
+const sizeOf = ({ width, height }) => [Math.floor(width), Math.floor(height)];
+const unescaped = (text) => text.replaceAll("&lt;", "<").replaceAll("&gt;", ">").replaceAll("&amp;", "&");
+
+export function legendOf(figures) {
+  const named = figures.flatMap((figure) => figure.data.filter((trace) => trace.showlegend));
+  const distinct = [...new Map(named.map((trace) => [trace.name, trace])).values()];
+  return distinct.sort((a, b) => Boolean(a.fill) - Boolean(b.fill)); // areas are drawn first, but listed last
+}
+
+export function drawLegend(parent, figures) {
+  sync(parent, legendOf(figures), byPosition, () => make("li", {}, make("i"), make("span")), (node, trace) => {
+    const dash = { solid: "solid", dot: "dotted" }[trace.line?.dash] ?? "dashed";
+    const kind = trace.fill ? "fill" : trace.marker ? `marker ${trace.marker.symbol}` : dash;
+    const colour = trace.fillcolor ?? (trace.line ?? trace.marker).color ?? "currentColor";
+    if (node.look !== kind + colour) Object.assign(node.firstChild, { className: kind, style: `--colour:${colour}` });
+    node.look = kind + colour;
+    setText(node.lastChild, unescaped(trace.name));
+  });
+}

@@ -1,0 +1,8 @@
+"""The list of views, and of the options that they declare."""
+
+from bayes_ui.views import compare
+
+_LISTED = (compare.VIEW,)
+
+VIEWS = {view.key: view for view in _LISTED}
+OPTIONS = {option.key: option for view in _LISTED for option in view.options}

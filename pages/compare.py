@@ -1,0 +1,4 @@
+from bayes_ui.page import page
+from bayes_ui.views import compare
+
+page("How much does the prior matter?", compare.VIEW)
