@@ -186,7 +186,10 @@ class ScalarBelief(Belief):
         return self._quantile(0.5, False)
 
     def modes(self) -> tuple[float, ...]:
-        """Every local peak of the density, poles included. A flat density has none."""
+        """Every local peak of the density, poles included, and one point of each flat top.
+
+        A density that is flat throughout has none.
+        """
         self._require_proper("mode")
         return landscape.peaks(self, self._turns())
 
@@ -291,7 +294,7 @@ class ScalarBelief(Belief):
         return self._quantile(min(q, 1 - q), q > 0.5)
 
     def _quantile(self, tail: float, upper: bool) -> float:
-        """Newton's method from the guess, checked against the tail area, because scipy's inverses can fail."""
+        """Newton's method on the tail area. The guess is never trusted: scipy's inverses can fail."""
         low, high = self.support
         if tail == 0:
             return high if upper else low

@@ -75,8 +75,9 @@ def peaks(belief: ScalarBelief, turns: list[float]) -> tuple[float, ...]:
 def thin(traces: list[Array]) -> Array:
     """The union of several curves' knots, without those that another curve has nearly supplied already."""
     points = np.concatenate([np.empty(0), *traces])
-    gaps = [np.diff(trace, prepend=-np.inf, append=np.inf) for trace in traces]
-    spacings = np.concatenate([np.empty(0), *(np.minimum(gap[1:], gap[:-1]) for gap in gaps)])
+    steps = np.diff(points, prepend=np.inf, append=-np.inf)
+    steps[steps < 0] = np.inf  # where one curve's knots end and the next one's begin
+    spacings = np.minimum(steps[1:], steps[:-1])
     order = points.argsort()
     kept = [-math.inf]
     for x, spacing in zip(points[order].tolist(), spacings[order].tolist(), strict=True):
@@ -99,10 +100,10 @@ def slide(belief: ScalarBelief, mass: float) -> Pieces:
     """The HDI of a single peak: move an interval until its ends are equally high. Empty if that fails."""
     low, high = belief.support
     height = belief.log_kernel
-    if height(low) > -math.inf and height(low) >= height(x := belief._ppf(mass)):
-        return ((low, x),)
-    if height(high) > -math.inf and height(high) >= height(x := belief._ppf(1 - mass)):
-        return ((x, high),)
+    for end, inside, q in ((low, high, mass), (high, low, 1 - mass)):
+        edge = max(height(end), height(math.nextafter(end, inside)))
+        if edge > -1e3 and edge >= height(x := belief._ppf(q)):
+            return ((min(end, x), max(end, x)),)
     ends = [0.0, 0.0]
 
     def tilt(odds: float) -> float:
@@ -179,7 +180,8 @@ def flood(belief: ScalarBelief, turns: list[float], mass: float) -> Pieces:
     if abs(miss) <= 1e-10:
         return region(shores) or tuple((x, x) for x in peaks(belief, turns))
     # On a plateau any part will do: widen the last region that was too small towards the next one.
-    surplus([slope.xs[0] for slope in slopes])
+    if surplus([slope.xs[0] for slope in slopes]) < 0:  # the mass lies past the largest float
+        return (belief.support,)
     short, inner = max((a for a in reversed(tried) if a[0] < 0), key=lambda a: a[0])
     over, outer = min((a for a in reversed(tried) if a[0] >= 0), key=lambda a: a[0])
 

@@ -1,7 +1,7 @@
 """Integrate a product of densities, wherever its mass lies.
 
-The work is done in a coordinate without poles (logit, log or plain), measured from the product's own peak, so a
-posterior of width 1e-12 far out in its prior's tail is no harder than any other. Gauss–Legendre panels
+The work is done in a coordinate without poles (logit, log or plain), measured from the product's own peak,
+so a posterior of width 1e-12 far out in its prior's tail is no harder than any other. Gauss–Legendre panels
 double in width away from the peak, and are split until a polynomial fits each one.
 """
 
@@ -60,7 +60,7 @@ class Kernel:
         start = self.anchor
         if not self.capped:
             return Step(start * np.expm1(offset), offset, 0.0)
-        # With e = exp(−|offset|), x changes by the factor 1/(x₀ + (1 − x₀)e) upwards, and 1 − x likewise down.
+        # Going up, x grows by the factor 1/(x₀ + (1 − x₀)·exp(−offset)). Going down, 1 − x does likewise.
         up, size = offset > 0, np.abs(offset)
         own, other = np.where(up, start, 1 - start), np.where(up, 1 - start, start)
         loss = other * np.expm1(-size)
@@ -197,7 +197,7 @@ class Table:
 
     @cached_property
     def _masses(self) -> Array:
-        return (self._values * _WEIGHTS).ravel()
+        return np.ravel(self._values * _WEIGHTS)
 
     def guess(self, tail: float, upper: bool) -> float:
         masses, offsets = (a[:: -1 if upper else 1] for a in (self._masses, self._offsets.ravel()))

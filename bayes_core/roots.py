@@ -17,8 +17,8 @@ def solve(
         return a
     share = fa / (fa - fb)
     while True:
-        x = a + share * (b - a) if 0 < share < 1 else _middle(a, b)
-        if x == a or x == b:
+        x = a + share * (b - a) if 0 < share < 1 and math.isfinite(b - a) else _middle(a, b)
+        if x in (a, b):
             x = math.nextafter(a, b) if x == a else math.nextafter(b, a)
         if not (a < x < b or b < x < a):
             return a if fa >= 0 else b

@@ -50,20 +50,20 @@ def xlog_ratio(c: Any, x: Any, m: Any, gap: Any) -> Any:
     return c * (math.log(x) - math.log(m)) if x > 0 else -c * math.inf if c else 0.0
 
 
-def bd0(x: Any, m: Any) -> Any:
-    """x·ln(x/m) + m − x, for x ≥ 0 and m ≥ 0. Takes numbers and arrays."""
+def bd0(x: Any, m: Any, gap: Any = None) -> Any:
+    """x·ln(x/m) + m − x, for numbers or arrays ≥ 0. Give gap = x − m if subtracting would lose it."""
     if isinstance(x, float | int) and isinstance(m, float | int) and x > 0 and 0 < m < math.inf:
-        gap = m - x
-        return -x * log1pmx(gap / x) if abs(gap) < x / 2 else gap + x * (math.log(x) - math.log(m))
+        gap = x - m if gap is None else gap
+        return -x * log1pmx(-gap / x) if abs(gap) < x / 2 else x * (math.log(x) - math.log(m)) - gap
     with np.errstate(all="ignore"):
-        gap = np.subtract(x, m)
+        gap = np.subtract(x, m) if gap is None else gap
         v = gap / np.add(x, m)
         direct = np.fmin(sp.xlogy(x, x) - sp.xlogy(x, m) - gap, np.inf)  # fmin turns ∞ − ∞ into ∞
         return np.where(np.abs(v) < 0.06, v * gap + 2 * _atanh_excess(v) * x, direct)[()]
 
 
 def saddlepoint_tails(drop: float, z: float, skew: float) -> tuple[float, float]:
-    """The (lower, upper) tail areas by Lugannani and Rice's formula, from a z-score and the log kernel's drop.
+    """Both tail areas by Lugannani and Rice's formula, from a z-score and the log kernel's drop there.
 
     For a beta or gamma with shapes over LARGE the relative error is below 1e-7, however far out z lies.
     """

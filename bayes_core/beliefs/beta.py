@@ -73,6 +73,9 @@ class Beta(Family):
 
     def _logpdf(self, x: Any) -> Any:
         p, q, height = self._centre
+        if isinstance(x, np.ndarray) and self.a + self.b < 1000:  # little cancels, and this is quicker
+            constant = height - (self.a - 1) * math.log(p) - (self.b - 1) * math.log(q)
+            return constant + sp.xlogy(self.a - 1, x) + sp.xlog1py(self.b - 1, -x)
         rest = 1 - x
         gap = x - p if p < q else q - rest
         return height + xlog_ratio(self.a - 1, x, p, gap) + xlog_ratio(self.b - 1, rest, q, -gap)

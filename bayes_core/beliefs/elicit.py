@@ -16,7 +16,7 @@ def inside(name: str, value: float, low: float, high: float) -> float:
     value = replace(_NUMBER, label=name).check(value)
     if not low < value < high:
         raise ValueError(f"{name} must lie strictly between {show(low)} and {show(high)}, not {value:.15g}.")
-    return value
+    return float(value)
 
 
 def two_quantiles(quantiles: Mapping[float, float], low: float, high: float) -> tuple[float, ...]:

@@ -153,7 +153,7 @@ class Mixture(ScalarBelief):
         return {low for low, _ in supports} & {high for _, high in supports}
 
     def _logpdf(self, x: Any) -> Any:
-        terms = []
+        terms: list[Any] = []
         for log, leaf in self._curves:
             term = log + (leaf._logpdf(x) if leaf.support == self.support else leaf.log_kernel(x))
             terms.append(
@@ -185,6 +185,7 @@ class Mixture(ScalarBelief):
         mean = sum(weight * centre for weight, centre, _ in rows)
         if not math.isfinite(mean):
             return mean, abs(mean)
+        mean = min(max(mean, self.support[0]), self.support[1])
         return mean, sum(weight * (var + (centre - mean) ** 2) for weight, centre, var in rows)
 
     def _quantile(self, tail: float, upper: bool) -> float:
@@ -257,16 +258,15 @@ class Mixture(ScalarBelief):
     @cached_property
     def _traced(self) -> Array:
         traces = []
-        for log, leaf in self._curves:
-            if log > _FAINT:
-                low, high = leaf.support
-                jumps = [math.nextafter(low, -math.inf), low, math.nextafter(high, low), high]
-                points = np.concatenate(
-                    (leaf._knots().clip(low, high), jumps, (math.nextafter(high, math.inf),))
-                )
-                traces.append(np.unique(points[abs(points) < FAR]))
-        points = thin(traces)
-        return points[(points >= self.support[0]) & (points <= self.support[1])]
+        for leaf in (leaf for log, leaf in self._curves if log > _FAINT):
+            points = leaf._knots()
+            if leaf.support != self.support:  # the density may jump where this part starts or ends
+                ends = [end for end in leaf.support if abs(end) < FAR]
+                sides = [[math.nextafter(e, -math.inf), e, math.nextafter(e, math.inf)] for e in ends]
+                points = np.unique(np.concatenate((points.clip(*leaf.support), *sides)))
+            traces.append(points)
+        points = np.union1d(thin(traces), np.clip(self.support, -FAR, FAR))
+        return points[(points >= self.support[0]) & (points <= self.support[1]) & (abs(points) < FAR)]
 
     def span(self) -> tuple[float, float]:
         least = 1e-3 / len(self._weighted)

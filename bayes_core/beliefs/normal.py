@@ -10,6 +10,7 @@ from scipy import special as sp
 from bayes_core.belief import literal
 from bayes_core.beliefs import elicit
 from bayes_core.beliefs.density import BELL, CENTRE, Family, Step
+from bayes_core.landscape import Pieces
 from bayes_core.params import Array, Param
 from bayes_core.special import LOG_2PI, normal_tails
 
@@ -77,6 +78,9 @@ class Normal(Family):
 
     def _turns(self) -> list[float]:
         return [-math.inf, self.mu, math.inf] if self.is_proper else []
+
+    def _highest(self, turns: list[float], mass: float) -> Pieces:
+        return (self.interval(mass),)
 
     def _knots(self) -> Array:
         return self.mu + self.sigma * BELL

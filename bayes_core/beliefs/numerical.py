@@ -11,6 +11,7 @@ import numpy as np
 
 from bayes_core.belief import FAR
 from bayes_core.beliefs.density import Density, Family
+from bayes_core.landscape import LADDER
 from bayes_core.params import Array
 from bayes_core.quadrature import Kernel, Table, tabulate
 
@@ -109,8 +110,11 @@ class Tabulated(Density):
     @cached_property
     def _traced(self) -> Array:
         knots, sparse = self._table.knots()
-        if sparse:
+        if sparse or any(-20 < f._powers[2] < -1 for f in self.factors):  # a heavy tail draws knots away
             knots = np.concatenate((knots, *(f._knots() for f in self.factors if f.is_proper)))
+        for pole in self.poles():  # the table's far knots would draw a wall of false area under a pole
+            rungs = (self._guess(1e-3, upper=not pole) - pole) / 10 * LADDER
+            knots = np.concatenate((knots[abs(knots - pole) > abs(rungs[-1])], pole + rungs))
         return np.unique(knots)
 
 

@@ -10,6 +10,7 @@ from scipy import special as sp
 
 from bayes_core.belief import FAR
 from bayes_core.beliefs.density import BELL, CENTRE, SCALE, Family, Step
+from bayes_core.landscape import Pieces
 from bayes_core.params import Array, Param
 from bayes_core.special import LOG_2PI, stirlerr
 
@@ -40,7 +41,7 @@ class StudentT(Family):
     @cached_property
     def _height(self) -> float:
         half = self.df / 2
-        ratio = stirlerr(half + 0.5) - stirlerr(half) + half * math.log1p(0.5 / half) - 0.5
+        ratio: float = stirlerr(half + 0.5) - stirlerr(half) + half * math.log1p(0.5 / half) - 0.5
         return ratio - LOG_2PI / 2 - math.log(self.scale)
 
     def _logpdf(self, x: Any) -> Any:
@@ -81,6 +82,9 @@ class StudentT(Family):
 
     def _turns(self) -> list[float]:
         return [-math.inf, self.mu, math.inf]
+
+    def _highest(self, turns: list[float], mass: float) -> Pieces:
+        return (self.interval(mass),)
 
     def _knots(self) -> Array:
         # These z have about the tail areas that the bell's have under a normal.

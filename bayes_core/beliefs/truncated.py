@@ -3,11 +3,13 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from bayes_core.belief import literal, show
+from bayes_core.belief import ScalarBelief, literal, show
 from bayes_core.beliefs.density import Density, Family
+from bayes_core.beliefs.mixture import Mixture
 from bayes_core.beliefs.numerical import Tabulated
+from bayes_core.beliefs.point import PointMass
 from bayes_core.params import Param
 
 if TYPE_CHECKING:
@@ -27,19 +29,38 @@ class Truncated(Tabulated):
         Param("high", "Upper end", "", -math.inf, math.inf, (0, 1)),
     )
 
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        if not isinstance(self.belief, Density):
-            raise ValueError(
-                f"Only a belief with one density, such as a Beta, can be truncated, not {self.belief}. "
-                "For a mixture, truncate its parts."
-            )
-        if self.low >= self.high:
-            raise ValueError(
-                f"The lower end ({self.low:.15g}) must be below the upper end ({self.high:.15g})."
-            )
-        if any(1e30 < abs(end) < math.inf for end in (self.low, self.high)):
+    def __new__(cls, belief: Any = None, low: float = 0, high: float = 0) -> Any:
+        """A truncated mixture is a mixture of truncated parts, and is returned as one."""
+        if not isinstance(belief, Mixture | PointMass):
+            return super().__new__(cls)
+        low, high = cls._ends(low, high)
+        parts: list[ScalarBelief] = []
+        logs = []
+        for log, part in belief._leaves if isinstance(belief, Mixture) else [(0.0, belief)]:
+            if isinstance(part, Density) and max(low, part.support[0]) < min(high, part.support[1]):
+                cut = cls(part, low, high)
+                parts.append(cut)
+                logs.append(log + part.logpdf(cut.anchor) - cut.logpdf(cut.anchor))
+            elif isinstance(part, PointMass) and low <= part.value <= high:
+                parts.append(part)
+                logs.append(log)
+        if not parts:
+            raise ValueError(f"{belief} has no probability between {low:g} and {high:g}.")
+        return Mixture.from_log_weights(parts, logs) if parts[1:] else parts[0]
+
+    @classmethod
+    def _ends(cls, low: float, high: float) -> tuple[float, float]:
+        low, high = cls.params[0].check(low), cls.params[1].check(high)
+        if low >= high:
+            raise ValueError(f"The lower end ({low:.15g}) must be below the upper end ({high:.15g}).")
+        if any(1e30 < abs(end) < math.inf for end in (low, high)):
             raise ValueError("The ends of a truncation must be between -1e+30 and 1e+30, or infinite.")
+        return low, high
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.belief, Density):
+            raise ValueError(f"Only a belief about one number can be truncated, and {self.belief} is not.")
+        self.__dict__["low"], self.__dict__["high"] = self._ends(self.low, self.high)
         low, high = self.support
         if low >= high:
             raise ValueError(f"{self.belief} has no probability between {self.low:g} and {self.high:g}.")
