@@ -12,7 +12,7 @@ from bayes_core.beliefs.normal_inverse_gamma import NormalInverseGamma
 from bayes_core.beliefs.point import PointMass
 from bayes_core.beliefs.student import StudentT
 from bayes_core.beliefs.truncated import Truncated
-from bayes_core.evidence import Rivals, log_savage_dickey, support_interval
+from bayes_core.evidence import Rivals, log_savage_dickey, strengthened, support_interval
 from bayes_core.model import Example, Model, ScalarModel, jeffreys
 from bayes_core.models import MODELS, Binomial, Exponential, Multinomial, NormalMean, NormalSample, Poisson
 from bayes_core.observations import Column
@@ -55,5 +55,6 @@ __all__ = [
     "log_savage_dickey",
     "plug_in",
     "predictive",
+    "strengthened",
     "support_interval",
 ]

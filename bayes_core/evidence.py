@@ -2,20 +2,27 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 from typing import Any, Literal
 
 import numpy as np
 
 from bayes_core.belief import FAR, Belief, ScalarBelief, VectorBelief
+from bayes_core.beliefs.density import Density
+from bayes_core.beliefs.logit_normal import LogitNormal
 from bayes_core.beliefs.mixture import Mixture
+from bayes_core.beliefs.point import PointMass
+from bayes_core.beliefs.truncated import Truncated
 from bayes_core.model import Model
 from bayes_core.params import Array, Param
 from bayes_core.prediction import predictive
 from bayes_core.prediction.base import Blend, Predictive
 from bayes_core.roots import solve
 
-WEIGHT = Param("weight", "Prior weight", "", 1e-12, 1e12, (0, 10))
+WEIGHT = Param("weights", "Prior weight", "", 1e-12, 1e12, (0, 10), zero=True)
+
+Against = int | Literal["best", "rest"]
 
 
 class Rivals:
@@ -27,34 +34,40 @@ class Rivals:
             raise ValueError("A comparison needs at least one prior, and one weight for each.")
         self.priors, self.data = tuple(priors), data
         self.log_evidence: Array = np.array([prior.log_evidence(data) for prior in priors])
-        if (best := self.log_evidence.max()) == -math.inf:
-            raise ValueError("Every prior says that these data are impossible, so none can be preferred.")
-        self.log_prior: Array = _normalised(np.log(given))
+        if not (weighted := np.array(given) > 0).any():
+            raise ValueError("Give at least one proper prior a weight above 0.")
+        if (best := self.log_evidence[weighted].max()) == -math.inf:
+            raise ValueError("Every prior with any weight says that these data are impossible.")
+        with np.errstate(divide="ignore"):
+            self.log_prior: Array = _normalised(np.log(given))
         # The evidence can be as low as −10¹²; with the best taken out first, the weights keep their digits.
         self._relative: Array = self.log_evidence - best
         self.log_posterior: Array = _normalised(self.log_prior + self._relative)
 
-    def log_factors(self, against: int | Literal["best", "rest"] = "best") -> Array:
+    @np.errstate(invalid="ignore")
+    def log_factors(self, against: Against = "best") -> Array:
         """Each prior's log Bayes factor against one of them, the best, or the weighted average of the others.
 
-        It is nan where both sides say that the data are impossible.
+        It is nan where both sides say that the data are impossible, or the others have no weight.
         """
-        if against == "best":
-            return self._relative
         if against == "rest":
             rest = self._others(self.log_prior + self._relative) - self._others(self.log_prior)
             return self._relative - rest
-        if against not in range(len(self.priors)):
-            raise ValueError(f"The priors are numbered 0 to {len(self.priors) - 1}, not {against}.")
-        with np.errstate(invalid="ignore"):
-            return np.asarray(self.log_evidence - self.log_evidence[against])
+        return np.asarray(self.log_evidence - self.log_evidence[self.reference(against)])
 
-    def log_prior_odds(self, against: int | Literal["best", "rest"] = "best") -> Array:
+    @np.errstate(invalid="ignore")
+    def log_prior_odds(self, against: Against = "best") -> Array:
         """Add `log_factors(against)` to get the log posterior odds."""
         if against == "rest":
             return self.log_prior - self._others(self.log_prior)
-        index = self.log_evidence.argmax() if against == "best" else against
-        return np.asarray(self.log_prior - self.log_prior[index])
+        return np.asarray(self.log_prior - self.log_prior[self.reference(against)])
+
+    def reference(self, against: int | Literal["best"]) -> int:
+        if against == "best":
+            return int(self.log_evidence.argmax())
+        if against not in range(len(self.priors)):
+            raise ValueError(f"The priors are numbered 0 to {len(self.priors) - 1}, not {against}.")
+        return against
 
     def survivors(self) -> list[tuple[Belief, float]]:
         """The posterior and the posterior weight of each prior that has any weight left."""
@@ -80,6 +93,7 @@ class Rivals:
 
 
 def marginal(belief: Belief, index: int) -> ScalarBelief:
+    """The belief about one coordinate of θ. A scalar belief is its own."""
     scalar = belief.marginal(index) if isinstance(belief, VectorBelief) else belief
     assert isinstance(scalar, ScalarBelief)
     return scalar
@@ -96,9 +110,14 @@ def log_savage_dickey(prior: Belief, data: Model, value: Any, index: int = 0) ->
         return data.log_likelihood(value) - evidence
     before, after = marginal(prior, index), marginal(prior.update(data), index)
     low, high = before.support
-    # On the edge of the domain both densities are 0 or infinite, and the ratio is their limit.
+    # On the edge of the domain both densities may be 0 or infinite, and the ratio is their limit.
     inside = np.clip(value, low + 1 / FAR, math.nextafter(high, low))
-    return after.logpdf(inside) - before.logpdf(inside)
+    assert isinstance(before, Density) and isinstance(after, Density)
+    vanishes = np.zeros(np.shape(value), bool)
+    for end in (0, 1):
+        if after._powers[end] > before._powers[end] and end in before.support:
+            vanishes |= np.equal(value, end)
+    return np.where(vanishes, -np.inf, after.logpdf(inside) - before.logpdf(inside))[()]
 
 
 def support_interval(
@@ -127,6 +146,24 @@ def support_interval(
             ends.append(solve(miss, a, b, fa, fb, 1e-9) if fa < 0 else solve(miss, b, a, fb, fa, 1e-9))
     ends += [before.support[1]] if excess[-1] >= 0 else []
     return tuple(zip(ends[::2], ends[1::2], strict=True))
+
+
+def strengthened(prior: Belief, data: Model, factor: float) -> Belief:
+    """The prior with the same centre that is worth `factor` times as much data. A mixture scales each part."""
+    if not 0 < factor < math.inf:
+        raise ValueError(f"A strength can only be multiplied by a positive number, not by {factor:g}.")
+    if factor == 1 or isinstance(prior, PointMass):
+        return prior
+    if isinstance(prior, Mixture):
+        return Mixture([marginal(strengthened(part, data, factor), 0) for part in prior.parts], prior.weights)
+    if isinstance(prior, Truncated):
+        inner = strengthened(prior.belief, data, factor)
+        assert isinstance(inner, Density)
+        return replace(prior, belief=inner)
+    if isinstance(prior, LogitNormal):
+        return replace(prior, sigma=prior.sigma / math.sqrt(factor))
+    data.require_conjugate(prior)
+    return data.with_strength(prior, factor * data.strength(prior))
 
 
 def _normalised(logs: Array) -> Array:

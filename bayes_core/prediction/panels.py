@@ -31,13 +31,14 @@ class Link:
     slope: Callable[[Any], Any]  # dθ/du, given θ
     low: float
     high: float
+    stops: tuple[float, ...] = ()  # edges that fence off a stretch where rounding is coarse
 
     def __call__(self, theta: Any) -> Any:
         with np.errstate(divide="ignore"):
             return np.clip(self.forward(theta), self.low, self.high)
 
 
-LOGIT = Link(logit, expit, lambda theta: theta * (1 - theta), -690, 36)
+LOGIT = Link(logit, expit, lambda theta: theta * (1 - theta), -690, 36, (16, 22, 28))
 LOG = Link(np.log, np.exp, lambda theta: theta, -690, math.log(FAR / 2))
 IDENTITY = Link(lambda theta: theta, lambda u: u, lambda theta: 1.0, -FAR, FAR)
 
@@ -48,10 +49,12 @@ class Panels:
     def __init__(self, belief: ScalarBelief, link: Link) -> None:
         self.belief, self.link = belief, link
         first, last, low, high = link(np.array([*belief.support, *belief.span()]))
-        reach = (high - low or 1.0) * _OUTWARD
-        middle = np.linspace(low, high, 5)
+        self.width = high - low or 1.0
+        reach = self.width * _OUTWARD
         left, lower = self._walk(low - reach, first, 0)
         right, upper = self._walk(high + reach, last, 1)
+        stops = [stop for stop in link.stops if left[-1] < stop < right[-1]]
+        middle = np.concatenate((np.linspace(low, high, 5), stops))
         edges, order = np.unique(np.concatenate((left, middle, right)), return_index=True)
         self.edges, self._tails = edges, np.array(lower + [self._split(u) for u in middle] + upper)[order]
         for _ in range(12):
@@ -59,7 +62,7 @@ class Panels:
                 break
         # What lies past the outer edges: nothing, or mass so close to an end that no float can tell.
         self.below, self.above = float(self._tails[0, 0]), float(self._tails[-1, 1])
-        self.masses = self._masses()
+        self.masses, self.limits = self._masses(), self.theta(self.edges[[0, -1]]).tolist()
 
     def theta(self, u: Any) -> Any:
         low, high = self.belief.support

@@ -94,7 +94,7 @@ class AtPoints(Predictive):
         return float(self.means[index]) + float(ndtri(share)) * sd, sd + self.discrete
 
     def landmarks(self) -> Array:
-        return _bells(self.means, self.variances, _BELL[:: min(1 + len(self.values) // 3, 3)])
+        return _bells(self.means, self.variances, _BELL[:: min(1 + len(self.values) // 3, 3)], self.discrete)
 
 
 class Compound(Predictive):
@@ -112,11 +112,14 @@ class Compound(Predictive):
     def panels(self) -> Panels:
         return Panels(self.belief, self.sampling.link)
 
-    def _edges(self, t: Array) -> Array:
-        """One sorted row of panel edges for each t."""
+    def _noiseless(self, centre: Any, width: Any) -> Any:
+        """Whether a likelihood is too thin for floats to trace and for the belief to notice, as at 10²⁵ counts."""
+        return width < np.minimum(1e-11 * abs(centre), 1e-4 * self.panels.width)
+
+    def _edges(self, centre: Any, width: Any) -> Array:
+        """One sorted row of panel edges for each likelihood."""
         own = self.panels.edges
-        centre, width = self.sampling.peak(t[:, None])
-        edges = np.empty((len(t), len(own) + len(_AROUND)))
+        edges = np.empty((np.size(centre), len(own) + len(_AROUND)))
         edges[:, : len(own)] = own
         edges[:, len(own) :] = np.minimum(np.maximum(centre + width * _AROUND, own[0]), own[-1])
         edges.sort()
@@ -125,7 +128,8 @@ class Compound(Predictive):
     def density(self, t: Array) -> Array:
         if len(t) > 2000:  # each value takes some hundreds of nodes
             return np.concatenate([self.density(chunk) for chunk in np.array_split(t, len(t) // 1000)])
-        panels, edges = self.panels, self._edges(t)
+        panels, (centre, width) = self.panels, self.sampling.peak(t[:, None])
+        edges = self._edges(centre, width)
 
         def integrand(values: Array, u: Array) -> Any:
             theta = panels.theta(u)
@@ -137,6 +141,10 @@ class Compound(Predictive):
         starts, widths = edges[rows, columns], edges[rows, columns + 1] - edges[rows, columns]
         areas = widths * (integrand(t[rows], starts[:, None] + widths[:, None] * NODES) @ WEIGHTS)
         result = np.bincount(rows, areas, len(t)).astype(float)
+        if (thin := self._noiseless(centre, width)[:, 0]).any():
+            theta = panels.link.back(centre)
+            stretched = panels.density(theta) * width / np.sqrt(self.sampling.spread(theta)[1])
+            result[thin] = stretched[thin, 0]
         if self.discrete:  # the extreme counts also collect the mass that lies past the panels
             for end, last, upper in ((0, 0, False), (self.support[1], self.support[1] - 1, True)):
                 if (t == end).any():
@@ -145,26 +153,29 @@ class Compound(Predictive):
 
     def tail(self, t: float, upper: bool) -> float:
         """The integral of the belief's density times the pivot's tail area, which is itself integrated up."""
-        panels, pivot = self.panels, self.sampling.pivot(t)
-        edges = self._edges(np.array([t]))[0]
+        panels, pivot, (centre, width) = self.panels, self.sampling.pivot(t), self.sampling.peak(t)
+        forwards = upper == self.sampling.rising
+        if self._noiseless(centre, width):
+            return self.belief._split(float(panels.link.back(centre)))[forwards]
+        edges = self._edges(centre, width)[0]
         widths = edges[1:] - edges[:-1]
         theta = panels.theta(edges[:-1, None] + widths[:, None] * NODES)
         scale = widths[:, None] * panels.link.slope(theta)
-        own, other = np.exp(self.belief.log_kernel(theta)) * scale, np.exp(pivot.log_kernel(theta)) * scale
-        # Near p = 1 rounding makes the density a staircase, so each panel is scaled to its true mass.
+        own = np.exp(self.belief.log_kernel(theta)) * scale * WEIGHTS
+        with np.errstate(over="ignore", invalid="ignore"):  # a pivot 300 orders of magnitude away
+            other = np.fmax(np.exp(pivot.log_kernel(theta)), 0) * scale
+        # Rounding can make either density a staircase, so both are scaled to their true masses.
         owner = panels.edges[1:-1].searchsorted(edges[:-1], "right")
-        own *= WEIGHTS
         found = np.bincount(owner, own.sum(axis=1), len(panels.masses))
         own *= (panels.masses / np.maximum(found, 1e-300))[owner, None]
-        if upper == self.sampling.rising:
-            start, near, far = pivot.cdf(float(panels.theta(edges[0]))), panels.below, panels.above
-        else:
-            start, near, far = pivot.sf(float(panels.theta(edges[-1]))), panels.above, panels.below
-            own, other = own[::-1, ::-1], other[::-1, ::-1]
+        start, end = (pivot._split(limit)[not forwards] for limit in panels.limits)
+        near, far = panels.below, panels.above
+        if not forwards:
+            start, end, near, far, own, other = end, start, far, near, own[::-1, ::-1], other[::-1, ::-1]
         steps = other @ WEIGHTS
-        reached = start + np.concatenate(([0.0], steps.cumsum()))
-        inside = np.vdot(own, reached[:-1, None] + other @ RUNNING)
-        return max(float(near * start + inside + far * reached[-1]), 0.0)
+        running = steps.cumsum()
+        inside = np.vdot(own, (running - steps)[:, None] + other @ RUNNING) / max(running[-1], 1e-300)
+        return max(float((near + own.sum()) * start + (end - start) * inside + far * end), 0.0)
 
     def moments(self) -> tuple[float, float]:
         """Exact where T's mean is linear in θ and its variance at most quadratic."""
@@ -192,21 +203,26 @@ class Compound(Predictive):
 
     def landmarks(self) -> Array:
         """Where the belief's own points land, blurred by the sampling noise; and round any cut in it."""
-        theta = self.belief.grid(*self.belief.span())
+        theta = self.belief.grid(*(span := self.belief.span()))
         means, _ = self.sampling.spread(theta[np.linspace(0, len(theta) - 1, len(_BELL)).astype(int)])
         centre, noise = self._typical
         gaps = np.sort(np.minimum(means, 1e300)) - centre
         blurred = centre + np.hypot(gaps, _BELL * noise) * np.sign(gaps + _BELL * noise)
         cuts = np.array([end for end in self.belief.support if math.isfinite(end)])
-        return np.concatenate((blurred, _bells(*self.sampling.spread(cuts), _BELL[::6]), self._ends()))
+        return np.concatenate(
+            (blurred, _bells(*self.sampling.spread(cuts), _BELL[::6], self.discrete), self._ends(span))
+        )
 
-    def _ends(self) -> Array:
-        """A pole of the belief leaves a spike on the few most extreme counts."""
-        steps = np.array([1.0, 3, 10, 100, 1e3, 1e4, 1e6] if self.discrete and self.belief.poles() else [])
+    def _ends(self, span: tuple[float, float]) -> Array:
+        """A belief that hugs an end of θ's range leaves a spike on the few most extreme counts."""
+        reach = min(self.support[1] / 20, 1e12)
+        if not self.discrete or np.ptp(self.sampling.link(np.array(span))) < 16:
+            return np.empty(0)
+        steps = 2.5 ** np.arange(math.log(max(reach, 1), 2.5))
         return np.concatenate((steps, self.support[1] - steps))
 
 
-def _bells(means: Any, variances: Any, scores: Array) -> Array:
-    """Points round each mean, at these z-scores."""
-    sds = np.sqrt(np.minimum(variances, 1e300))
+def _bells(means: Any, variances: Any, scores: Array, discrete: bool) -> Array:
+    """Points round each mean, at these z-scores. Even a certain count needs its neighbours drawn."""
+    sds = np.sqrt(np.clip(variances, float(discrete), 1e300))
     return np.asarray(np.reshape(means, (-1, 1)) + np.reshape(sds, (-1, 1)) * scores).ravel()
