@@ -22,7 +22,8 @@ def parse_sequence(
     if len(text) > MAX_CHARACTERS:
         raise ValueError(f"A sequence can have {MAX_CHARACTERS:,} characters. Upload longer data as a file.")
     wrapped = re.fullmatch(r"c?[\[({](.*)[\])}]", text.strip(), re.DOTALL)  # a list from Python or R
-    lines = [line.strip() for line in (wrapped[1] if wrapped else text).splitlines() if line.strip()]
+    text = _unjoined(wrapped[1] if wrapped else text, model, decimal)
+    lines = [line.strip(" ") for line in text.splitlines() if line.strip()]
     main, extra = _pasted_columns(lines, model) or _split("\n".join(lines), model, decimal)
     if not main:
         raise ValueError("Type at least one observation.")
@@ -31,9 +32,9 @@ def parse_sequence(
 
 
 def write_sequence(values: Array, model: Model) -> str:
-    """Short text that `parse_sequence` reads back exactly. Categories are written as 1, 2, …"""
+    """Short text that `parse_sequence` reads back exactly."""
     if model.shape == "simplex":
-        return " ".join(str(int(value) + 1) for value in values)
+        return ", ".join(model.categories[int(value)] for value in values)
     if model.columns[0].kind == "binary":
         return "".join("01"[int(value)] for value in values)
     rows = np.asarray(values, dtype=float).reshape(len(values), -1).tolist() if len(values) else []
@@ -46,6 +47,29 @@ def write_sequence(values: Array, model: Model) -> str:
 
 def _shortest(number: float) -> str:
     return repr(number).removesuffix(".0").replace("e+", "e")
+
+
+def _unjoined(text: str, model: Model, decimal: str | None) -> str:
+    """Semicolons between lists, not between values, stand for the ends of lines in a one-line box."""
+    if ";" not in text:
+        return text
+    parts = [part.strip(" ") for part in re.split(r"[;\n]", text) if part.strip()]
+    if not is_labelled(model):
+        if spaced := next((part for part in parts if " " in part and cells.marks(part)), None):
+            raise ValueError(
+                f"{quote(spaced)} may be one number or several. Leave out the space, or add a “;”."
+            )
+        if (
+            parts
+            and decimal is None
+            and is_censorable(model)
+            and all(re.fullmatch(r"\d+,[01]", part) for part in parts)
+        ):
+            raise ValueError(
+                f"{quote(parts[0])} may be a time and its event flag. Write “3, 2+”, or choose the decimal mark."
+            )
+    lists = any(re.search(r"[\t ,]", p) and not all(map(cells.marks, p.split("/"))) for p in parts)
+    return text.replace(";", "\n") if lists else text
 
 
 def _pasted_columns(lines: list[str], model: Model) -> tuple[list[str], list[str]] | None:

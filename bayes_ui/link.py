@@ -8,6 +8,7 @@ from functools import partial
 from urllib.parse import parse_qsl, quote_plus
 
 import bayes_core as bc
+from bayes_ui import sources
 from bayes_ui.grammar import read_prior, write_prior
 from bayes_ui.numerals import exact
 from bayes_ui.sample import Sample
@@ -16,7 +17,8 @@ from bayes_ui.views import OPTIONS
 
 LENGTH = 24_000
 FIELDS = 200
-_NOT_OURS = ("embed", "embed_options", "lesson", "step")  # read by Streamlit, or by the lessons page
+LESSON_KEYS = ("lesson", "step", "revealed")
+_NOT_OURS = ("embed", "embed_options", *LESSON_KEYS)  # read by Streamlit, or by the lessons page
 
 Fields = dict[str, list[str]]
 
@@ -24,10 +26,11 @@ Fields = dict[str, list[str]]
 def write(scenario: Scenario) -> str:
     data = scenario.data
     pairs = [] if type(data) is bc.Binomial else [("model", type(data).__name__.lower())]
-    for param in data.params:
+    for param in sources.settings(data) if sources.gives_totals(scenario.origin) else data.params:
         value = getattr(data, param.name)
         pairs.append((param.name, ",".join(map(exact, value)) if param.vector else exact(value)))
     pairs += [("name", name) for name in data.categories]
+    pairs += scenario.origin.items()
     pairs += [("prior", write_prior(prior)) for prior in scenario.priors]
     if any(prior.weight != 1 for prior in scenario.priors):
         pairs.append(("weights", ",".join(exact(prior.weight) for prior in scenario.priors)))
@@ -45,6 +48,8 @@ def read(query: str, held: Sample | None = None) -> tuple[Scenario, list[str]]:
     reader = _Reader(given)
     reader.field("model", _with_model)
     reader.data()
+    reader.field("seed", OPTIONS["seed"].set_text)
+    reader.origin(held)
     reader.priors()
     reader.field("weights", _with_weights)
     for key in list(given):
@@ -52,10 +57,7 @@ def read(query: str, held: Sample | None = None) -> tuple[Scenario, list[str]]:
             reader.field(key, OPTIONS[key].set_text)
         elif key not in _NOT_OURS:
             reader.refuse(key, given[key][0], "This model and these pages have no such key.")
-    scenario = reader.scenario
-    if held and held.totals == scenario.data:
-        scenario = replace(scenario, sample=held)
-    return scenario, reader.messages
+    return reader.scenario, reader.messages
 
 
 class _Reader:
@@ -86,9 +88,19 @@ class _Reader:
             self.field(param.name, partial(_with_totals, [param]))
         if self.scenario.data.categories and (names := self.given.pop("name", None)):
             try:
-                self.scenario = self.scenario.with_totals(names=tuple(names))
+                fresh = not params and len(names) != len(self.scenario.data.categories)
+                counts = {"counts": (0,) * len(names)} if fresh else {}
+                self.scenario = self.scenario.with_totals(names=tuple(names), **counts)
             except ValueError as error:
                 self.refuse("name", ", ".join(names), error)
+
+    def origin(self, held: Sample | None) -> None:
+        origin = {key: self.given.pop(key)[0] for key in sources.KEYS if key in self.given}
+        try:
+            self.scenario = sources.restored(self.scenario, origin, held)
+        except ValueError as error:
+            key, _, value = "&".join(map("=".join, origin.items())).partition("=")
+            self.refuse(key, value, error)
 
     def priors(self) -> None:
         priors: list[Prior] = []

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, cast
 
 import bayes_core as bc
-from bayes_ui.sample import Sample
+from bayes_ui.sample import Origin, Sample
 
 LETTERS = "ABCDEFGH"  # one for each prior, so that no meaning rests on colour alone
 NAME_LENGTH = 40
@@ -39,6 +39,7 @@ class Scenario:
     priors: tuple[Prior, ...]
     options: Mapping[str, Any] = field(default_factory=dict)  # read and set through `Option`
     sample: Sample | None = None  # the observations behind `data`, where they are known
+    origin: Origin = field(default_factory=dict)  # where `data` come from; empty for totals
 
     def __post_init__(self) -> None:
         self.data.check()
@@ -66,7 +67,7 @@ class Scenario:
     def with_data(self, data: bc.Model, sample: Sample | None = None) -> Scenario:
         """Other data for the same model. Where the number of categories changes, the priors follow."""
         if len(data.theta) == len(self.data.theta):
-            return replace(self, data=data, sample=sample)
+            return replace(self, data=data, sample=sample, origin={})
         return Scenario(data, tuple(_resized(prior, data) for prior in self.priors), self._lasting(), sample)
 
     def with_model(self, model: type[bc.Model]) -> Scenario:

@@ -5,6 +5,7 @@ import io
 import re
 import zipfile
 import zlib
+from typing import Any
 
 import charset_normalizer
 import python_calamine
@@ -38,7 +39,7 @@ def decode(content: bytes) -> bytes:
 
 
 def unpack(content: bytes, sheet: str | None) -> tuple[bytes, str, tuple[str, ...]]:
-    """A sheet as CSV (by default the first with anything in it), its name, and the names of all sheets."""
+    """A sheet as CSV (by default the first with a table), its name, and the names of all sheets."""
     try:
         _check_workbook(content)
         book = python_calamine.load_workbook(io.BytesIO(content))
@@ -48,15 +49,19 @@ def unpack(content: bytes, sheet: str | None) -> tuple[bytes, str, tuple[str, ..
         shown = [
             s.name for s in book.sheets_metadata if s.visible == python_calamine.SheetVisibleEnum.Visible
         ]
+        rows: list[list[Any]] = []
+        chosen = sheet or ""
         for name in [sheet] if sheet else shown:
             grid = book.get_sheet_by_name(name, load_merged_cells=False)
-            if rows := grid.to_python(skip_empty_area=False, preserve_errors=True):
-                text = io.StringIO()
-                csv.writer(text).writerows(map(_text, row) for row in rows)
-                return text.getvalue().encode(), name, names
+            if grid.height and (not rows or grid.height > 2):
+                rows, chosen = grid.to_python(skip_empty_area=False, preserve_errors=True), name
+            if grid.height > 2:  # a cover sheet is passed over
+                break
     except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, RuntimeError, python_calamine.CalamineError):
         raise ValueError(f"The workbook is damaged, or is not an xlsx file. {_SAVE_AGAIN}") from None
-    return b"", sheet or "", names
+    text = io.StringIO()
+    csv.writer(text).writerows(map(_text, row) for row in rows)
+    return text.getvalue().encode(), chosen, names
 
 
 def _text(cell: object) -> str:

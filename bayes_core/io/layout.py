@@ -107,9 +107,10 @@ def _separator(lines: list[str], decimal: str | None) -> str:
         start = next((i for i, line in enumerate(filled) if cells.marks(line)), len(filled))
         numbers = [line for line in filled[start:] if cells.marks(line)]
         if 2 * len(numbers) > len(filled) - start:  # whole lines read as numbers: 1,75
-            unsplit = (
-                widths[start - 1] == 1 if start else decimal == "," or not all("," in n for n in numbers)
-            )
+            if start:  # then the header settles it
+                unsplit = len(split(filled[start - 1], ",")[0]) == 1
+            else:
+                unsplit = decimal == "," or not all("," in line for line in numbers)
             if unsplit or not any("," in line for line in numbers):
                 return UNSPLIT
         return separator if _commonest(widths) > 1 else UNSPLIT

@@ -1,25 +1,36 @@
 """The controls for the model and its data."""
 
 from dataclasses import replace
+from functools import partial
 from itertools import count
 from typing import Any
 
 import bayes_core as bc
-from bayes_ui import controls
+from bayes_ui import controls, sources
 from bayes_ui.controls import Control
+from bayes_ui.panels.sources import source_controls
 from bayes_ui.scenario import Scenario
 from bayes_ui.shared import usual
 
 
 def data_panel(scenario: Scenario, folded: bool = False) -> Control:
-    items = [model_choice(scenario), *total_sliders(scenario), *_categories(scenario)]
-    return controls.group("data", "Data", items, folded)
+    name = sources.source(scenario.origin)
+    source = controls.choice("source", "Source", sources.SOURCES, name, partial(sources.switched, scenario))
+    items = (
+        [*total_sliders(scenario), *_categories(scenario)] if name == "totals" else source_controls(scenario)
+    )
+    return controls.group("data", "Data", [model_choice(scenario), source, *items], folded)
 
 
 def model_choice(scenario: Scenario) -> Control:
     titles = {key: model.title for key, model in bc.MODELS.items()}
-    key = type(scenario.data).__name__.lower()
-    return controls.choice("model", "Model", titles, key, lambda key: scenario.with_model(bc.MODELS[key]))
+
+    def change(key: str) -> Scenario:
+        # An uploaded file is kept, and read again for the new model.
+        changed = scenario.with_model(bc.MODELS[key])
+        return sources.switched(changed, "file") if sources.source(scenario.origin) == "file" else changed
+
+    return controls.choice("model", "Model", titles, type(scenario.data).__name__.lower(), change)
 
 
 def total_sliders(scenario: Scenario) -> list[Control]:

@@ -62,7 +62,9 @@ def workbook(**sheets):
         "name,x\na,1.5\nb,-2\nc,1234.25\n\nTotal,1233.75\nMean:,411.25\n",
         *("Größe\n1,5\n-2\n1234,25\n".encode(encoding) for encoding in ("utf-8-sig", "utf-16", "cp1252")),
         workbook(
-            Empty=[], Data=[["Title"], [], [None, "name", "x"], *([None, "a", x] for x in (1.5, -2, 1234.25))]
+            Empty=[],
+            Cover=[["About this workbook"]],
+            Data=[["Title"], [], [None, "name", "x"], *([None, "a", x] for x in (1.5, -2, 1234.25))],
         ),
         workbook(Data=[[1.5], ["-2"], ["#N/A"], [1234.25]]),
     ],
