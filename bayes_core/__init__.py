@@ -1,5 +1,6 @@
 """Bayesian updating for six models: `Beta(1, 1).update(Binomial(n=10, k=7))` is `Beta(8, 4)`."""
 
+from bayes_core.agreement import total_variation
 from bayes_core.belief import Belief, ImproperError, ScalarBelief, VectorBelief
 from bayes_core.beliefs.beta import Beta
 from bayes_core.beliefs.dirichlet import Dirichlet
@@ -19,6 +20,7 @@ from bayes_core.observations import Column
 from bayes_core.params import Param
 from bayes_core.prediction import conflict, plug_in, predictive
 from bayes_core.prediction.base import Predictive
+from bayes_core.stream import Recorded, Scattered, Stream
 
 __all__ = [
     "MODELS",
@@ -44,9 +46,12 @@ __all__ = [
     "PointMass",
     "Poisson",
     "Predictive",
+    "Recorded",
     "Rivals",
     "ScalarBelief",
     "ScalarModel",
+    "Scattered",
+    "Stream",
     "StudentT",
     "Truncated",
     "VectorBelief",
@@ -57,4 +62,5 @@ __all__ = [
     "predictive",
     "strengthened",
     "support_interval",
+    "total_variation",
 ]

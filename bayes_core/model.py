@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from bayes_core.estimator import Estimator
 from bayes_core.observations import Column as Column
 from bayes_core.observations import checked_rows
 from bayes_core.params import Array, Declared, Param
@@ -82,6 +83,15 @@ class Model(Declared, ABC):
         """How much data there is: trials, exposure or time at risk. The MLE's weight in a posterior mean."""
 
     @property
+    def size(self) -> float:
+        """The n of I⁻¹/n, counted in `horizon`: the log likelihood is its peak less n × KL(MLE ‖ θ)."""
+        return self.amount
+
+    @abstractmethod
+    def resized(self, size: float) -> Self:
+        """Imagined data of this `size` with the same MLE. Their counts need not be whole."""
+
+    @property
     def is_empty(self) -> bool:
         return self.amount == 0
 
@@ -123,6 +133,32 @@ class Model(Declared, ABC):
     @abstractmethod
     def simulate(self, theta: Any, size: int, rng: np.random.Generator) -> Array:
         """Observations drawn at θ, ready for `observe`. A longer draw starts with the shorter one."""
+
+    def amended(self, **totals: Any) -> Self:
+        """The model with computed totals. A part of a sequence may pass the limits that are set on input."""
+        for param in self.params:
+            if param.name in totals:
+                kind, value = int if param.integer else float, totals[param.name]
+                totals[param.name] = tuple(map(kind, value)) if param.vector else kind(value)
+        return self.derived(**vars(self) | totals)
+
+    def pooled(self, other: Self) -> Self:
+        """Both sets of data together."""
+        names = [param.name for param in self.params]
+        return self.amended(**{name: np.add(getattr(self, name), getattr(other, name)) for name in names})
+
+    @property
+    def length(self) -> int:
+        """How many observations the totals stand for."""
+        return int(self.amount)
+
+    @abstractmethod
+    def scatter(self, rng: np.random.Generator) -> Array:
+        """`length` observations with these totals. Given the totals, their distribution is free of θ."""
+
+    @abstractmethod
+    def halves(self, rng: np.random.Generator) -> tuple[Self, Self]:
+        """The totals of about the first half of a long `scatter`, and of the rest, without drawing it."""
 
     @abstractmethod
     def mle(self) -> Any:
@@ -241,6 +277,18 @@ class Model(Declared, ABC):
     def predict_at(self, theta: Array, index: int) -> Predictive:
         """An outcome's distribution at one θ. Users call `plug_in`."""
 
+    @abstractmethod
+    def reduced(self, index: int) -> tuple[ScalarModel, str]:
+        """A model with one parameter about a coordinate of θ, and a sentence on what it leaves out."""
+
+    @abstractmethod
+    def estimator(self, theta: Any, index: int = 0) -> Estimator:
+        """How the MLE of one of `marginal_params` varies over samples of this size, drawn at θ."""
+
+    def entropy(self, theta: Any) -> float | None:
+        """That of one observation, where the model can match any observed frequencies exactly."""
+        return None
+
     def likelihood(self) -> Belief:
         """The likelihood scaled to area 1, which is the posterior of a flat prior. It may be improper."""
         return self.posterior(self.presets()["uniform"])
@@ -248,6 +296,10 @@ class Model(Declared, ABC):
 
 class ScalarModel(Model):
     shape = "scalar"
+    arc_text: ClassVar[str]  # `arc` as a formula in θ
+
+    def reduced(self, index: int) -> tuple[ScalarModel, str]:
+        return self, ""
 
     def prior_from_mean(self, mean: float, strength: float) -> Belief:
         """The conjugate prior with this mean that is worth this much data."""
@@ -287,6 +339,10 @@ class ScalarModel(Model):
 
     def predict_at(self, theta: Array, index: int) -> Predictive:
         return self.sampling().at(float(theta))
+
+    def estimator(self, theta: Any, index: int = 0) -> Estimator:
+        law = self.predict_at(self.inside(theta), index)
+        return Estimator(law, self.outcomes()[index].per, float(theta), self, self.size)
 
     def marginal_mles(self) -> tuple[float | None, ...]:
         return (self.mle(),)

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
+from scipy.special import entr, xlog1py
 
 from bayes_core import tex
 from bayes_core.belief import Belief, ScalarBelief
@@ -32,6 +33,7 @@ class Binomial(ScalarModel):
     k: int = 0
 
     title = "Coin (binomial)"
+    arc_text = "2 arcsin √θ"
     conjugate = Beta
     params = (
         Param("n", "Trials", "n", 0, 1e12, (0, 100), integer=True),
@@ -53,6 +55,9 @@ class Binomial(ScalarModel):
     def amount(self) -> float:
         return self.n
 
+    def resized(self, size: float) -> Self:
+        return self.derived(n=size, k=self.k / self.n * size)
+
     def describe(self) -> str:
         return f"{counted(self.k, 'success', 'successes')} in {counted(self.n, 'trial')}"
 
@@ -64,6 +69,13 @@ class Binomial(ScalarModel):
 
     def simulate(self, theta: Any, size: int, rng: np.random.Generator) -> Array:
         return (rng.random(size) < self.inside(theta)).astype(float)
+
+    def scatter(self, rng: np.random.Generator) -> Array:
+        return (rng.permutation(self.n) < self.k).astype(float)
+
+    def halves(self, rng: np.random.Generator) -> tuple[Self, Self]:
+        k, rest = rng.binomial([self.k, self.n - self.k], 0.5)
+        return self.amended(n=k + rest, k=k), self.amended(n=self.n - k - rest, k=self.k - k)
 
     def mle(self) -> float | None:
         return self.k / self.n if self.n else None
@@ -98,7 +110,11 @@ class Binomial(ScalarModel):
 
     def kl(self, theta0: Any, theta1: Any) -> Any:
         p, q = self.inside(theta0), self.inside(theta1)
-        return bd0(p, q) + bd0(1 - p, 1 - q)
+        return bd0(p, q) + bd0(1 - p, 1 - q, q - p)
+
+    def entropy(self, theta: Any) -> float:
+        p = self.inside(theta)
+        return float(entr(p) - xlog1py(1 - p, -p))
 
     def arc(self, theta: Any) -> Any:
         p = self.inside(theta)

@@ -1,19 +1,21 @@
 """Lifetimes that end at a constant rate λ. A censored one adds time at risk and no event."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self, Self
 
 import numpy as np
 
 from bayes_core import tex
 from bayes_core.belief import Belief, ScalarBelief
 from bayes_core.beliefs.gamma import Gamma
+from bayes_core.beliefs.inverse_gamma import InverseGamma
+from bayes_core.estimator import Estimator
 from bayes_core.model import Example, Outcome, Positions, counted
 from bayes_core.models.evidence import log_poisson
 from bayes_core.models.rate import GammaCompound, RateModel
 from bayes_core.observations import Column, totals
 from bayes_core.params import Array, Param
-from bayes_core.prediction.base import Predictive
+from bayes_core.prediction.base import Known, Predictive
 from bayes_core.prediction.panels import LOG
 from bayes_core.prediction.sampling import Compound, Sampling
 from bayes_core.special import bd0
@@ -27,6 +29,7 @@ class Exponential(RateModel):
     time: float = 0.0
 
     title = "Lifetimes (exponential)"
+    arc_text = "ln θ"
     params = (
         Param("events", "Events", "d", 0, 1e12, (0, 50), integer=True),
         Param("time", "Time at risk", "T", 1e-12, 1e15, (0, 100), zero=True),
@@ -54,6 +57,13 @@ class Exponential(RateModel):
     def amount(self) -> float:
         return self.time
 
+    @property
+    def size(self) -> float:
+        return self.events
+
+    def resized(self, size: float) -> Self:
+        return self.derived(events=size, time=self.time / self.events * size)
+
     def describe(self) -> str:
         return f"{counted(self.events, 'event')} in a time at risk of {self.time:.6g}"
 
@@ -64,6 +74,21 @@ class Exponential(RateModel):
         if (rate := self.inside(theta)) == 0:
             raise ValueError("At a rate of 0 no lifetime ends. Choose a rate above 0.")
         return rng.standard_exponential(size) / rate
+
+    @property
+    def length(self) -> int:
+        """Every lifetime ends in an event. Time without any event is one censored lifetime."""
+        return self.events or int(self.time > 0)
+
+    def scatter(self, rng: np.random.Generator) -> Array:
+        times = self.time * rng.dirichlet(np.ones(self.length))
+        return np.column_stack((times, np.full(self.length, self.events > 0)))
+
+    def halves(self, rng: np.random.Generator) -> tuple[Self, Self]:
+        events = self.events // 2
+        time = self.time * rng.beta(events, self.events - events)
+        rest = self.amended(events=self.events - events, time=self.time - time)
+        return self.amended(events=events, time=time), rest
 
     def _log_likelihood(self, theta: Array) -> Any:
         # The density of the time that d events take; with none, the probability of none.
@@ -109,6 +134,12 @@ class Exponential(RateModel):
         return (
             Outcome(f"Total time at risk until {counted(events, 'event')}", seen, events, "Mean lifetime"),
         )
+
+    def estimator(self, theta: Any, index: int = 0) -> Estimator:
+        """The events divided by a Gamma total time."""
+        rate = float(self.inside(theta))
+        law = InverseGamma.derived(shape=self.events, scale=self.events * rate)
+        return Estimator(Known(law), 1, rate, self, self.events)
 
     def sampling(self) -> Sampling:
         return Waiting(max(self.events, 1))

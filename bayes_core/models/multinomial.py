@@ -4,12 +4,14 @@ from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
+from scipy.special import entr
 
 from bayes_core import tex
 from bayes_core.belief import Belief
 from bayes_core.beliefs.dirichlet import Dirichlet, check_categories, on_simplex
+from bayes_core.estimator import Estimator
 from bayes_core.model import Example, Model, Outcome, Positions, counted, stated
-from bayes_core.models.binomial import Successes
+from bayes_core.models.binomial import Binomial, Successes
 from bayes_core.models.evidence import log_dirichlet_multinomial, log_multinomial
 from bayes_core.observations import Column
 from bayes_core.params import Array, Param
@@ -68,6 +70,9 @@ class Multinomial(Model):
     def amount(self) -> float:
         return sum(self.counts)
 
+    def resized(self, size: float) -> Self:
+        return self.derived(counts=tuple(k / self.amount * size for k in self.counts), names=self.names)
+
     def describe(self) -> str:
         return f"{counted(self.amount, 'observation')} in {len(self.counts)} categories"
 
@@ -81,6 +86,13 @@ class Multinomial(Model):
     def simulate(self, theta: Any, size: int, rng: np.random.Generator) -> Array:
         edges = np.cumsum(self.inside(theta))
         return np.asarray(np.searchsorted(edges / edges[-1], rng.random(size), side="right"), float)
+
+    def scatter(self, rng: np.random.Generator) -> Array:
+        return rng.permutation(np.repeat(np.arange(len(self.counts), dtype=float), self.counts))
+
+    def halves(self, rng: np.random.Generator) -> tuple[Self, Self]:
+        first = rng.binomial(self.counts, 0.5)
+        return self.amended(counts=first), self.amended(counts=np.subtract(self.counts, first))
 
     def mle(self) -> tuple[float, ...] | None:
         n = self.amount
@@ -124,6 +136,10 @@ class Multinomial(Model):
         with stated("this mean", strength):
             return Dirichlet(tuple(share * strength for share in mean))
 
+    def reduced(self, index: int) -> tuple[Binomial, str]:
+        coin = Binomial.derived(n=sum(self.counts), k=self.counts[index])
+        return coin, f"This page needs one parameter, so it counts {self.names[index]} against all the rest."
+
     def fisher(self, theta: Any) -> Any:
         """A matrix in the first K − 1 probabilities, which fix the last."""
         with np.errstate(divide="ignore", over="ignore"):
@@ -133,6 +149,9 @@ class Multinomial(Model):
 
     def kl(self, theta0: Any, theta1: Any) -> Any:
         return bd0(self.inside(theta0), self.inside(theta1)).sum(axis=-1)
+
+    def entropy(self, theta: Any) -> float:
+        return float(entr(self.inside(theta)).sum())
 
     def distance(self, theta0: Any, theta1: Any) -> Any:
         chord = np.linalg.norm(np.sqrt(self.inside(theta0)) - np.sqrt(self.inside(theta1)), axis=-1)
@@ -169,6 +188,9 @@ class Multinomial(Model):
 
     def predict(self, belief: Dirichlet, index: int) -> Predictive:
         return Successes(self.amount).under(belief.marginal(index))
+
+    def estimator(self, theta: Any, index: int = 0) -> Estimator:
+        return Binomial.derived(n=self.amount, k=0).estimator(self.inside(theta)[index])
 
     def predict_at(self, theta: Array, index: int) -> Predictive:
         return Successes(self.amount).at(float(theta[index]))

@@ -30,6 +30,20 @@ def blend(first: float, first_weight: float, second: float, second_weight: float
     return first + (second - first) * (second_weight / (first_weight + second_weight))
 
 
+def blend_notation(mu: float, strength: float, mean: float, n: int) -> list[str]:
+    top = rf"{tex.num(strength)} \cdot {tex.group(mu)} + {n} \cdot {tex.group(mean)}"
+    numbers = tex.shorter("= " + tex.ratio(top, f"{tex.num(strength)} + {n}"), "")
+    rule = r"= \frac{\kappa\mu_0 + n\bar x}{\kappa + n}"
+    return [r"\mu'", *tex.product(rule, numbers), tex.about(blend(mu, strength, mean, n))]
+
+
+def parted(n: int, mean: float, gap: float) -> list[dict[str, float]]:
+    """The size and mean of two halves, whose distance adds gap² to Σ(x − mean)²."""
+    first, rest = n // 2, n - n // 2
+    shift = gap * sqrt(first * rest / n)
+    return [{"n": first, "mean": mean + shift / first}, {"n": rest, "mean": mean - shift / rest}]
+
+
 @dataclass(frozen=True)
 class NormalMean(ScalarModel):
     """A Normal prior with standard deviation τ counts as σ²/τ² observations at its mean."""
@@ -39,6 +53,7 @@ class NormalMean(ScalarModel):
     sigma: float = 1.0
 
     title = "Normal, σ known"
+    arc_text = "θ/σ"
     conjugate = Normal
     params = (SIZE, MEAN, Param("sigma", "Known standard deviation", "σ", 1e-12, 1e12, (0.1, 10)))
     columns = (VALUE,)
@@ -57,6 +72,9 @@ class NormalMean(ScalarModel):
     def amount(self) -> float:
         return self.n
 
+    def resized(self, size: float) -> Self:
+        return self.derived(n=size, mean=self.mean, sigma=self.sigma)
+
     def describe(self) -> str:
         return counted(self.n, "observation") + (f" with mean {self.mean:.12g}" if self.n else "")
 
@@ -69,6 +87,19 @@ class NormalMean(ScalarModel):
 
     def simulate(self, theta: Any, size: int, rng: np.random.Generator) -> Array:
         return self.inside(theta) + self.sigma * rng.standard_normal(size)
+
+    def pooled(self, other: Self) -> Self:
+        if not other.n:
+            return self
+        return self.amended(n=self.n + other.n, mean=blend(self.mean, self.n, other.mean, other.n))
+
+    def scatter(self, rng: np.random.Generator) -> Array:
+        noise = rng.standard_normal(self.n)
+        return self.mean + self.sigma * (noise - noise.mean())
+
+    def halves(self, rng: np.random.Generator) -> tuple[Self, Self]:
+        first, rest = parted(self.n, self.mean, self.sigma * rng.standard_normal())
+        return self.amended(**first), self.amended(**rest)
 
     def mle(self) -> float | None:
         return self.mean if self.n else None
@@ -127,7 +158,7 @@ class NormalMean(ScalarModel):
         strength, posterior = self.strength(prior), self._posterior(prior)
         return [
             [r"\kappa", r"= \sigma^2/\tau^2", tex.about(strength)],
-            [r"\mu'", r"= \frac{\kappa\mu_0 + n\bar x}{\kappa + n}", tex.about(posterior.mu)],
+            blend_notation(prior.mu, strength, self.mean, self.n),
             [r"\tau'", r"= \frac{\sigma}{\sqrt{\kappa + n}}", tex.about(posterior.sigma)],
         ]
 

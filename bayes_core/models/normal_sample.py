@@ -11,10 +11,21 @@ from bayes_core.belief import Belief
 from bayes_core.beliefs.gamma import Gamma
 from bayes_core.beliefs.normal_inverse_gamma import NormalInverseGamma
 from bayes_core.beliefs.student import StudentT
+from bayes_core.estimator import Estimator
 from bayes_core.model import Example, Model, Outcome, Positions, counted, stated
 from bayes_core.models.evidence import log_gamma_ratio, log_normal, log_poisson
-from bayes_core.models.exponential import Waiting
-from bayes_core.models.normal_mean import MEAN, MU, SIZE, VALUE, Average, NormalMean, blend
+from bayes_core.models.exponential import Exponential, Waiting
+from bayes_core.models.normal_mean import (
+    MEAN,
+    MU,
+    SIZE,
+    VALUE,
+    Average,
+    NormalMean,
+    blend,
+    blend_notation,
+    parted,
+)
 from bayes_core.observations import moments
 from bayes_core.params import Array, Param
 from bayes_core.prediction.base import Known, Predictive
@@ -59,6 +70,9 @@ class NormalSample(Model):
         """Σ(x − mean)²."""
         return max(self.n - 1, 0) * self.sd**2
 
+    def resized(self, size: float) -> Self:
+        return self.derived(n=size, mean=self.mean, sd=sqrt(self.squares / self.n * size / (size - 1)))
+
     def describe(self) -> str:
         mean = f" with mean {self.mean:.12g}" if self.n else ""
         return counted(self.n, "observation") + mean + (f" and sd {self.sd:.6g}" if self.n > 1 else "")
@@ -74,6 +88,25 @@ class NormalSample(Model):
     def simulate(self, theta: Any, size: int, rng: np.random.Generator) -> Array:
         mu, sigma = self._split(theta)
         return mu + sigma * rng.standard_normal(size)
+
+    def pooled(self, other: Self) -> Self:
+        if not other.n:
+            return self
+        n = self.n + other.n
+        squares = self.squares + other.squares + self.n * other.n / n * (self.mean - other.mean) ** 2
+        mean = blend(self.mean, self.n, other.mean, other.n)
+        return self.amended(n=n, mean=mean, sd=sqrt(squares / max(n - 1, 1)))
+
+    def scatter(self, rng: np.random.Generator) -> Array:
+        noise = rng.standard_normal(self.n)
+        noise -= noise.mean()
+        return self.mean + noise * (sqrt(self.squares / (noise @ noise)) if self.squares else 0.0)
+
+    def halves(self, rng: np.random.Generator) -> tuple[Self, Self]:
+        freedom = np.array([self.n // 2 - 1, self.n - self.n // 2 - 1, 1])  # within each half, and between
+        sds = np.sqrt(self.squares * rng.dirichlet(freedom / 2) / freedom)
+        first, rest = parted(self.n, self.mean, sds[2] if rng.random() < 0.5 else -sds[2])
+        return self.amended(**first, sd=sds[0]), self.amended(**rest, sd=sds[1])
 
     def mle(self) -> tuple[float, float] | None:
         """Without any spread the likelihood grows without bound as σ shrinks."""
@@ -135,6 +168,12 @@ class NormalSample(Model):
         with stated(f"mean {prior.mu:g}", strength):
             return replace(prior, strength=strength)
 
+    def reduced(self, index: int) -> tuple[NormalMean, str]:
+        """Always about μ."""
+        sigma = self.sd if self.squares else 1.0
+        known = NormalMean.derived(n=self.n, mean=self.mean, sigma=sigma)
+        return known, f"This page needs one parameter, so it takes σ = {sigma:.4g} as known."
+
     def fisher(self, theta: Any) -> Any:
         return np.diag([1.0, 2.0]) / self._split(theta)[1][..., None, None] ** 2
 
@@ -168,7 +207,7 @@ class NormalSample(Model):
         spread, clash = r"+ \frac{(n-1)s^2}{2}", r"+ \frac{\kappa n(\bar x - \mu_0)^2}{2\kappa'}"
         return [
             tex.added(r"\kappa", prior.strength, self.n),
-            [r"\mu'", r"= \frac{\kappa\mu_0 + n\bar x}{\kappa'}", tex.about(posterior.mu)],
+            blend_notation(prior.mu, prior.strength, self.mean, self.n),
             tex.added(r"\alpha", prior.shape, self.n / 2),
             [r"\beta'", r"= \beta", spread, clash, tex.about(posterior.scale)],
         ]
@@ -183,6 +222,14 @@ class NormalSample(Model):
             return Known(StudentT.derived(df=2 * belief.shape, mu=belief.mu, scale=width))
         half = (self.n - 1) / 2  # s² is distributed like the time that this many events take at rate half/σ²
         return Waiting(half).over(Gamma.derived(shape=belief.shape, rate=belief.scale / half))
+
+    def estimator(self, theta: Any, index: int = 0) -> Estimator:
+        """One observation says half as much about σ² as one lifetime says about its rate."""
+        mu, sigma = (point := self.inside(theta)).tolist()
+        law = self.predict_at(point, index)
+        if index == 0:
+            return Estimator(law, 1, mu, NormalMean.derived(n=0, mean=0.0, sigma=sigma), self.n)
+        return Estimator(law, self.n / (self.n - 1), sigma**2, Exponential(), self.n / 2)
 
     def predict_at(self, theta: Array, index: int) -> Predictive:
         (mu, sigma), half = theta.tolist(), (self.n - 1) / 2

@@ -1,7 +1,7 @@
 """Events counted over an exposure (days, kilometres, patients), at a rate of λ for each unit of it."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self, Self
 
 import numpy as np
 
@@ -27,6 +27,7 @@ class Poisson(RateModel):
     exposure: float = 0.0
 
     title = "Counts (Poisson)"
+    arc_text = "2√θ"
     params = (
         Param("total", "Events counted", "y", 0, 1e12, (0, 100), integer=True),
         Param("exposure", "Exposure", "t", 1e-12, 1e12, (0, 20), zero=True),
@@ -54,6 +55,9 @@ class Poisson(RateModel):
     def amount(self) -> float:
         return self.exposure
 
+    def resized(self, size: float) -> Self:
+        return self.derived(total=self.total / self.exposure * size, exposure=size)
+
     def describe(self) -> str:
         return f"{counted(self.total, 'event')} in an exposure of {self.exposure:.6g}"
 
@@ -65,6 +69,21 @@ class Poisson(RateModel):
 
     def simulate(self, theta: Any, size: int, rng: np.random.Generator) -> Array:
         return rng.poisson(self.inside(theta), size).astype(float)
+
+    @property
+    def length(self) -> int:
+        """One observation for each unit of exposure; the last takes what is left."""
+        return int(np.ceil(self.exposure))
+
+    def scatter(self, rng: np.random.Generator) -> Array:
+        exposures = np.minimum(self.exposure - np.arange(self.length), 1)
+        return np.column_stack((rng.multinomial(self.total, exposures / self.exposure), exposures))
+
+    def halves(self, rng: np.random.Generator) -> tuple[Self, Self]:
+        exposure = self.length // 2
+        total = rng.binomial(self.total, exposure / self.exposure)
+        rest = self.amended(total=self.total - total, exposure=self.exposure - exposure)
+        return self.amended(total=total, exposure=exposure), rest
 
     def _log_likelihood(self, theta: Array) -> Any:
         return log_poisson(self.total, theta * self.exposure)
