@@ -1,7 +1,7 @@
 """Lifetimes that end at a constant rate λ. A censored one adds time at risk and no event."""
 
 from dataclasses import dataclass
-from typing import Any, Self, Self
+from typing import Any, Self
 
 import numpy as np
 

@@ -95,7 +95,7 @@ class NormalMean(ScalarModel):
 
     def scatter(self, rng: np.random.Generator) -> Array:
         noise = rng.standard_normal(self.n)
-        return self.mean + self.sigma * (noise - noise.mean())
+        return np.asarray(self.mean + self.sigma * (noise - noise.mean()))
 
     def halves(self, rng: np.random.Generator) -> tuple[Self, Self]:
         first, rest = parted(self.n, self.mean, self.sigma * rng.standard_normal())

@@ -1,7 +1,7 @@
 """Events counted over an exposure (days, kilometres, patients), at a rate of λ for each unit of it."""
 
 from dataclasses import dataclass
-from typing import Any, Self, Self
+from typing import Any, Self
 
 import numpy as np
 
