@@ -162,8 +162,8 @@ def mark_overflow(plot: Plot, curves: Sequence[Curve]) -> None:
     )
 
 
-def mark_letters(plot: Plot, curves: dict[str, Curve]) -> None:
-    """Each curve's letter on its peak. Letters that would overlap share one label."""
+def mark_letters(plot: Plot, curves: dict[str, Curve], rule: float | None = None) -> None:
+    """Each curve's letter on its peak. Letters that would overlap share one label, and none sits on the rule."""
     width, top = plot.x.high - plot.x.low, plot.y.high
     placed: list[tuple[float, float, list[str]]] = []
     for letter, each in curves.items():
@@ -183,13 +183,25 @@ def mark_letters(plot: Plot, curves: dict[str, Curve]) -> None:
         else:
             placed.append((x, y, [letter]))
     sides = [f"top {plot.inwards(x)}" for x, _, _ in placed]
-    plot.labels([p[0] for p in placed], [p[1] for p in placed], [" ".join(p[2]) for p in placed], sides)
+    for i, (x, _, _) in enumerate(placed):
+        if rule is not None and abs(x - rule) < 0.012 * width:
+            sides[i] = sides[i].replace("center", "left" if x <= rule else "right")
+    plot.labels(
+        [p[0] for p in placed],
+        [p[1] for p in placed],
+        [f"\u2009{' '.join(p[2])}\u2009" for p in placed],
+        sides,
+    )
 
 
 def shade(
     plot: Plot, each: Curve, pieces: Sequence[Window], colour: str, name: str = "", opacity: float = 0.22
 ) -> None:
-    """The area under the curve over each piece."""
+    plot.shape(*under(each, pieces), colour, name, opacity)
+
+
+def under(each: Curve, pieces: Sequence[Window]) -> tuple[Array, Array]:
+    """The outline of the area under the curve over each piece."""
     xs, ys = [np.empty(0)], [np.empty(0)]
     for low, high in pieces if len(each.x) else ():
         low, high = max(low, each.x[0]), min(high, each.x[-1])
@@ -198,4 +210,4 @@ def shade(
             left, right = np.interp((low, high), each.x, each.y)
             xs += [np.array((low, low)), each.x[inside], np.array((high, high))]
             ys += [np.array((0, left)), each.y[inside], np.array((right, 0))]
-    plot.shape(np.concatenate(xs), np.concatenate(ys), colour, name, opacity)
+    return np.concatenate(xs), np.concatenate(ys)

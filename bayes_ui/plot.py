@@ -130,6 +130,11 @@ class Plot:
         fill = f"rgba({red},{green},{blue},{opacity})"
         self._add(x, y, name, side, mode="none", fill="toself", fillcolor=fill, hoverinfo="skip")
 
+    def hatch(self, x: ArrayLike, y: ArrayLike, name: str = "") -> None:
+        """A hatched polygon, which stays distinct on top of a filled one."""
+        pattern = {"shape": "/", "fgcolor": GREY, "bgcolor": "rgba(0,0,0,0)", "size": 7, "solidity": 0.2}
+        self._add(x, y, name, mode="none", fill="toself", fillpattern=pattern, hoverinfo="skip")
+
     def band(
         self,
         x: Array,

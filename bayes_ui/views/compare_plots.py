@@ -48,9 +48,6 @@ def overlays(
             alt, param, shown, sizing, legend(scenario, group[0]) if len(groups) > 1 else ""
         )
         about = index == component(scenario)
-        if about and RANGE.given(scenario):
-            low, high = RANGE.of(scenario)
-            plot.shape([low, low, high, high], [0, 2, 2, 0], COLOURS[5], "chosen range", 0.13, side=True)
         x, y = (scaled_curves[0].x, scaled_curves[0].y) if scaled_curves else (np.empty(0), np.empty(0))
         plot.band(x, 0, y, GREY, "likelihood" if data.shape == "scalar" else "likelihood (marginal)", 0.18)
         shaded = chosen if chosen in group else group[0]
@@ -59,6 +56,10 @@ def overlays(
             densities.shade(
                 plot, own[shaded], regions[shaded], COLOURS[shaded], title if shaded == chosen else ""
             )
+            if RANGE.given(scenario):
+                low, high = RANGE.of(scenario)
+                plot.hatch(*densities.under(own[shaded], [(low, high)]), shared.range_title(scenario))
+                plot.line([low, high], [0, 0], INK, width=6)
         for i in group:
             densities.draw_belief(plot, priors[i], COLOURS[i], prior=True)
         for i, each in own.items():
@@ -67,7 +68,7 @@ def overlays(
         _key(plot, improper=not all(c.belief.is_proper for c in sizing))
         plot.rule(mle, "" if mle is None else f"MLE {short(mle, shown[1] - shown[0])}")
         densities.mark_overflow(plot, [*own.values(), *(priors[i] for i in group)])
-        densities.mark_letters(plot, {LETTERS[i]: each for i, each in own.items()})
+        densities.mark_letters(plot, {LETTERS[i]: each for i, each in own.items()}, mle)
         plots.append(plot)
     return plots
 
