@@ -12,6 +12,7 @@ def main() -> None:
         "Update": [
             st.Page("pages/compare.py", title="Compare priors", default=True),
         ],
+        "Teach": [st.Page("pages/lessons.py", title="Lessons")],
     }
     st.navigation(pages, position="top").run()
 

@@ -7,6 +7,7 @@ from pathlib import Path
 import bayes_core
 
 _HERE = Path(__file__).parent
+SITE = _HERE / "site" if (_HERE / "site").is_dir() else _HERE.parent  # app.py: in a wheel, or in a checkout
 ICON = (_HERE / "icon.svg").read_text(encoding="utf-8")
 PLOTLY = Path(str(distribution("plotly").locate_file("plotly/package_data/plotly.min.js")))
 ASSETS = {path.name: path for path in (PLOTLY, *_HERE.glob("stage/*.js"), *_HERE.glob("stage/*.css"))}

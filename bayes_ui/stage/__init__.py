@@ -26,9 +26,10 @@ def _receive() -> None:
     """A release: the link that the stage started from, and the edits made since."""
     message = st.session_state.stage.get("release")
     if message:
-        scenario, _ = link.read(message["link"], session.held())
-        session.adopt(*render.edit(VIEWS[message["view"]], scenario, message["edits"]))
         st.session_state.stamp = message["stamp"]
+    if message and message["epoch"] == session.epoch():
+        scenario, _ = link.read(message["link"], session.held())
+        session.keep(*render.edit(VIEWS[message["view"]], scenario, message["edits"]))
 
 
 def stage(view: View, prefix: str = "") -> None:
@@ -39,6 +40,7 @@ def stage(view: View, prefix: str = "") -> None:
         "view": view.key,
         "prefix": prefix,
         "session": st.session_state.setdefault("id", secrets.token_hex(8)),
+        "epoch": session.epoch(),
         "stamp": st.session_state.get("stamp"),
         "held": scenario.sample.hold() if scenario.sample else "",
         "terms": {term: GLOSSARY[term] for term in view.terms},

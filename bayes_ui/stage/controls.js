@@ -169,6 +169,7 @@ export function drawControls(parent, specs, actions) {
     // Frames of one drag share the parts that do not change, so most controls are passed over here.
     if (node.spec === spec) return;
     node.spec = spec;
+    node.dataset.id ??= spec.id;
     node.update(spec);
   });
 }

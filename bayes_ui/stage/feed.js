@@ -5,7 +5,7 @@ const BATCH = 16;
 const TICK = 1000 / 60;
 const network = { delay: 20, cost: 2, failedAt: -Infinity }; // milliseconds for a request and for each frame in it
 
-function patched(old, change) {
+export function patched(old, change) {
   if (Array.isArray(change)) return change[0];
   const next = Array.isArray(old) ? [...old] : { ...old };
   for (const key in change) next[key] = patched(old[key], change[key]);

@@ -8,7 +8,7 @@ const GRID = "rgba(128,128,128,0.16)";
 
 export function themeOf(root, projector) {
   const style = getComputedStyle(root);
-  return { ink: style.color, font: style.fontFamily, scale: projector ? 1.6 : 1 };
+  return { ink: style.color, font: style.fontFamily, scale: projector && innerWidth > 760 ? 1.6 : 1 };
 }
 
 // The figure with the theme's colours and sizes. Plotly writes into what it is given, so this is also a copy.
@@ -128,8 +128,8 @@ export function legendOf(figures) {
 export function drawLegend(parent, figures) {
   sync(parent, legendOf(figures), byPosition, () => make("li", {}, make("i"), make("span")), (node, trace) => {
     const dash = { solid: "solid", dot: "dotted" }[trace.line?.dash] ?? "dashed";
-    const kind = trace.fill ? "fill" : trace.marker ? `marker ${trace.marker.symbol}` : dash;
-    const colour = trace.fillcolor ?? (trace.line ?? trace.marker).color ?? "currentColor";
+    const kind = trace.fillpattern ? "hatched" : trace.fill ? "fill" : trace.marker ? `marker ${trace.marker.symbol}` : dash;
+    const colour = trace.fillpattern?.fgcolor ?? trace.fillcolor ?? (trace.line ?? trace.marker).color ?? "currentColor";
     if (node.look !== kind + colour) Object.assign(node.firstChild, { className: kind, style: `--colour:${colour}` });
     node.look = kind + colour;
     setText(node.lastChild, unescaped(trace.name));

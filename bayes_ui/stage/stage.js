@@ -5,6 +5,7 @@
 import { make } from "./dom.js";
 import { Feed } from "./feed.js";
 import { Screen } from "./screen.js";
+import { listen } from "./shortcuts.js";
 
 const KEY_PAUSE = 250; // milliseconds without a key press that count as a release
 const RESEND = 2500;
@@ -25,6 +26,7 @@ class Stage {
   receive(component) {
     const { data } = component;
     const lost = this.data && this.data.session !== data.session;
+    if (this.data && this.data.epoch !== data.epoch && !lost) this.abandon();
     Object.assign(this, { component, data });
     if (lost) return this.send(); // the server started afresh, and the stage knows best where things stood
     if (data.stamp === this.awaited) this.awaited = clearTimeout(this.resend);
@@ -50,12 +52,20 @@ class Stage {
     if (!this.parent.isConnected) return;
     this.awaited = `${Math.random()}`;
     this.screen.root.dataset.settled = false;
-    const message = { ...this.state, view: this.data.view, stamp: this.awaited };
+    const message = { ...this.state, view: this.data.view, epoch: this.data.epoch, stamp: this.awaited };
     const post = (wait) => {
       this.component.setTriggerValue("release", message);
       this.resend = setTimeout(() => this.parent.isConnected && post(Math.min(2 * wait, 4 * RESEND)), wait);
     };
     post(RESEND);
+  }
+
+  // The page has replaced the scenario, so whatever was under way is about one that has gone.
+  abandon() {
+    this.moved = false;
+    this.node?.pause?.();
+    this.awaited = clearTimeout(this.resend);
+    this.drop();
   }
 
   drop() {
@@ -138,6 +148,7 @@ class Stage {
 }
 
 let stage;
+listen(() => stage);
 
 export function update(component, api) {
   if (stage?.parent !== component.parentElement || !stage.screen.root.isConnected) {

@@ -1,0 +1,3 @@
+from bayes_ui.lessons.player import lessons_page
+
+lessons_page()
