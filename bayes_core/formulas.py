@@ -25,9 +25,16 @@ def name(belief: Belief) -> list[str]:
         case Truncated():
             low, high = belief.support
             *front, last = name(belief.belief)
-            return [*front, last + ",", rf"\text{{cut to }}[{num(low)},", f"{num(high)}]"]
-        case Mixture() | Numerical():
-            return [rf"\text{{{type(belief).__name__.lower()}}}"]
+            return [
+                *front,
+                last + ",",
+                tex.shorter(rf"\text{{cut to }}[{num(low)}, {num(high)}]", r"\text{cut}"),
+            ]
+        case Numerical():
+            *front, last = name(belief.prior)
+            return [*front, last + ",", r"\text{ updated}"]
+        case Mixture():
+            return [rf"\text{{mixture of {len(belief.parts)}}}"]
         case Dirichlet(alpha):
             values = list(alpha)
         case _:
@@ -35,13 +42,18 @@ def name(belief: Belief) -> list[str]:
     return tex.listed(rf"\mathrm{{{type(belief).__name__}}}(", values, ")")
 
 
-def formula(belief: Belief, x: str) -> Term:
-    """The density at x. The constant means nothing if the belief is improper, and is Z if it is numerical."""
+def formula(belief: Belief, x: str, prime: str = "") -> Term:
+    """The density at x. The constant means nothing if the belief is improper, and is Z if it is left out.
+
+    A posterior has a `prime` on any parameters that are too long to write as numbers.
+    """
     match belief:
         case Beta(a, b):
-            return _shares((a, b), (power(x, a - 1), power(f"(1-{x})", b - 1)))
+            factors = power(x, a - 1), power(f"(1-{x})", b - 1)
+            return _shares((a, b), rf"\alpha{prime}, \beta{prime}", factors)
         case Dirichlet(alpha):
-            return _shares(alpha, tuple(power(f"p_{{{i}}}", a - 1) for i, a in enumerate(alpha, 1)))
+            powers = tuple(power(f"p_{{{i}}}", a - 1) for i, a in enumerate(alpha, 1))
+            return _shares(alpha, rf"\alpha_1{prime}, \alpha_2{prime}, \dots", powers)
         case Gamma(shape, rate):
             return _gamma(shape, rate, (power(x, shape - 1), tex.decay(rate, x)))
         case InverseGamma(shape, scale):
@@ -64,8 +76,8 @@ def formula(belief: Belief, x: str) -> Term:
     raise ValueError(f"{belief} has no formula for its density.")
 
 
-def _shares(shapes: tuple[float, ...], factors: tuple[str, ...]) -> Term:
-    area = tex.shorter(rf"\mathrm{{B}}({', '.join(map(num, shapes))})", r"\mathrm{B}(\text{shapes})")
+def _shares(shapes: tuple[float, ...], symbols: str, factors: tuple[str, ...]) -> Term:
+    area = tex.shorter(rf"\mathrm{{B}}({', '.join(map(num, shapes))})", rf"\mathrm{{B}}({symbols})")
     exact = tex.quotient([tex.factorial(sum(shapes) - 1)], [tex.factorial(shape - 1) for shape in shapes])
     return Term(factors, bottom=area, exact=exact)
 

@@ -109,20 +109,20 @@ class Model(Declared, ABC):
     def observe(self, values: ArrayLike) -> Self:
         """The model with these observations added: a list of values, or rows of `columns`."""
         rows = checked_rows(values, self.columns, self.categories)
-        return self._after(rows, np.array([len(rows)]))[0]
+        return replace(self._after(rows, np.array([len(rows)]))[0])  # which holds the totals to the limits
 
     def running(self, values: ArrayLike, at: ArrayLike) -> list[Self]:
         """`observe(values[:i])` for each i in `at`, in one pass over the values."""
         rows = checked_rows(values, self.columns, self.categories)
         positions = np.atleast_1d(np.asarray(at, float))
-        if positions.ndim > 1 or not np.isin(positions, np.arange(len(rows) + 1)).all():
+        if positions.ndim > 1 or (positions != positions.round().clip(0, len(rows))).any():
             raise ValueError(f"The positions must be a list of whole numbers from 0 to {len(rows)}.")
         return self._after(rows, positions.astype(np.intp))
 
     def _after(self, rows: Array, at: Positions) -> list[Self]:
         statistics = self._statistics(rows, at)
         return [
-            replace(self, **{name: values[index] for name, values in statistics.items()}) if count else self
+            self.amended(**{name: values[index] for name, values in statistics.items()}) if count else self
             for index, count in enumerate(at)
         ]
 

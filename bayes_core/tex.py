@@ -15,13 +15,16 @@ def num(x: float, spread: float = 100) -> str:
     """A number as it was typed; a computed one to five digits, or more if they matter beside the spread."""
     if math.isinf(x):
         return r"\infty" if x > 0 else r"-\infty"
-    digits = 13 if _is_short(x) else min(max(5, math.ceil(math.log10(abs(x) / spread)) + 4), 15)
+    digits = 13
+    if not _is_short(x):
+        digits = min(max(5, math.ceil(math.log10(abs(x) / spread)) + 4), 15) if abs(x) < 1e15 else 5
     return _powered(f"{x + 0.0:.{digits}g}")
 
 
 def _is_short(x: float) -> bool:
     """Whether x is a typed or whole number, up to rounding, rather than one with endless digits."""
-    return math.isclose(float(f"{x:.{13 if abs(x) >= 1e3 else 10}g}"), x, rel_tol=1e-15)
+    digits = 10 if abs(x) < 1e3 else 13 if abs(x) < 1e15 else 5
+    return math.isclose(float(f"{x:.{digits}g}"), x, rel_tol=1e-15)
 
 
 def about(x: float) -> str:
@@ -42,10 +45,10 @@ def from_log(log: float) -> str:
     if abs(log) < 700 or math.isinf(log):
         return _powered(f"{math.exp(log):.4g}")
     decades = log / math.log(10)
-    if abs(decades) > 1e9:  # the logarithm has no digits left for a mantissa
+    if abs(decades) > 1e8:  # the logarithm has no digits left for a mantissa
         return f"10^{{{_powered(f'{decades:.6g}')}}}"
     digits, _, carry = f"{10 ** (decades % 1):.3e}".partition("e")
-    return _powered(f"{digits}e{math.floor(decades) + int(carry)}")
+    return _powered(f"{float(digits):g}e{math.floor(decades) + int(carry)}")
 
 
 def fraction(value: Fraction | None) -> str:
@@ -53,6 +56,11 @@ def fraction(value: Fraction | None) -> str:
     if value is None or max(value.numerator, value.denominator) >= 10**10:
         return ""
     return ratio(str(value.numerator), str(value.denominator))
+
+
+def simple(value: Fraction | None) -> str:
+    """The same, but only if it reads better than the powers and factorials that it comes from."""
+    return fraction(value) if value and min(value.numerator, value.denominator) < 10 else ""
 
 
 def ratio(top: str, bottom: str) -> str:
@@ -122,11 +130,11 @@ class Term:
 
     @property
     def constant(self) -> str:
-        return fraction(self.exact) or ratio(self.top, self.bottom)
+        return simple(self.exact) or ratio(self.top, self.bottom)
 
     @property
     def inverse(self) -> str:
-        return fraction(1 / self.exact if self.exact else None) or ratio(self.bottom, self.top)
+        return simple(1 / self.exact if self.exact else None) or ratio(self.bottom, self.top)
 
     @property
     def pieces(self) -> list[str]:
@@ -192,7 +200,11 @@ def lines(*rows: list[str]) -> str:
             sign = "" if piece.startswith(RELATIONS) or line.endswith(",") else r"\times "
             # A coefficient sits against its variable (2y), but a number needs a sign before it.
             touching = sign and not piece.startswith((r"\frac", *"0123456789"))
-            joined = ("" if line[-1].isdigit() else r"\,") + piece if touching else f" {sign}{piece}"
+            joined = (
+                ("" if line[-1].isdigit() and piece[0] != "\\" else r"\,") + piece
+                if touching
+                else f" {sign}{piece}"
+            )
             if (used := used + width(joined)) <= WIDTH:
                 line += joined
             else:

@@ -26,6 +26,7 @@ from bayes_core.tex import (
     product,
     quotient,
     ratio,
+    simple,
 )
 
 Step = tuple[str, str]  # a caption in plain text, and LaTeX
@@ -59,12 +60,12 @@ def _likelihood(data: Model, notes: Notation) -> Term:
 def _evidence(data: Model, log: float, exact: Fraction | None = None) -> Step:
     if log == -math.inf:
         return "The prior calls these data impossible, so there is no posterior", f"{EVIDENCE} = 0"
-    row = [EVIDENCE, rf"\approx {from_log(log)}"]
+    row = [EVIDENCE, "= 1" if data.is_empty else rf"\approx {from_log(log)}"]
     if exact and fraction(exact):
         decimal = [about(float(exact))] if exact.denominator > 1 else []
         row = [EVIDENCE, f"= {fraction(exact)}", *decimal]
     counts = data.columns[0].integer
-    return "The evidence" + ("" if counts else " (a density, as the data are continuous)"), lines(row)
+    return "The evidence" + ("" if counts else " (for continuous data, a density)"), lines(row)
 
 
 def _certainty(prior: PointMass, data: Model) -> list[Step]:
@@ -127,18 +128,21 @@ def _given(x: str) -> str:
 
 def _multiplying(prior: Belief, data: Model, notes: Notation) -> list[Step]:
     posterior, x = prior.update(data), notes.argument
-    before, likelihood, result = formula(prior, x), _likelihood(data, notes), formula(posterior, x)
+    before, likelihood, result = formula(prior, x), _likelihood(data, notes), formula(posterior, x, "'")
     conjugate = isinstance(prior, data.conjugate)
+    updates = isinstance(_uncut(prior), data.conjugate) and not data.is_empty
     joint = rf"\pi({x})\,L({x})"
     exact = None
     if conjugate and prior.is_proper and notes.merges:
-        constant = fraction(quotient([before.exact, likelihood.exact], []))
+        constant = simple(quotient([before.exact, likelihood.exact], []))
         constants = [constant] if constant else [before.constant, likelihood.constant]
         multiplied = _equals(joint, product(*constants, *result.factors))
         area = "Its area is the evidence", _area(prior, x, product(*constants, result.inverse))
         exact = quotient([before.exact, likelihood.exact], [result.exact])
     else:
         multiplied = _equals(joint, product(*before.factors, *likelihood.factors), r"\propto")
+        if updates and multiplied[1:] != (merged := after(r"\propto", product(*result.factors))):
+            multiplied += merged
         area = _other_area(prior, posterior, data, x)
     if prior.is_proper:
         opening, evidence = "The prior", [area, _evidence(data, prior.log_evidence(data), exact)]
@@ -146,12 +150,14 @@ def _multiplying(prior: Belief, data: Model, notes: Notation) -> list[Step]:
         opening = "The prior is improper: its area is infinite"
         evidence = [("An improper prior has no scale, so no evidence", rf"{EVIDENCE} \text{{ is undefined}}")]
     steps = [
-        (opening, lines(*_density(rf"\pi({x})", prior, x, "m"))),
+        (opening, lines(*_density(rf"\pi({x})", prior, x, ""))),
         ("Prior × likelihood", lines(multiplied)),
     ]
     steps += evidence
-    if isinstance(base := _uncut(prior), data.conjugate) and not data.is_empty:
-        steps.append(("The data change the prior's parameters", lines(*data.update_notation(base))))
+    if updates:
+        steps.append(
+            ("The posterior's parameters, marked with a prime", lines(*data.update_notation(_uncut(prior))))
+        )
     return [*steps, _posterior(prior, posterior, likelihood, x)]
 
 
@@ -172,7 +178,7 @@ def _other_area(prior: Belief, posterior: Belief, data: Model, x: str) -> Step:
     if isinstance(prior, Truncated) and isinstance(base, data.conjugate) and base.is_proper:
         assert isinstance(posterior, Truncated)
         return (
-            "Its area: the evidence without the cut, times the share m′ of the posterior that is kept, over m",
+            "Its area: the uncut evidence times m′/m, where m′ is the posterior area that the cut keeps",
             lines(
                 [EVIDENCE, r"= P_{\text{uncut}} \times \frac{m'}{m}"],
                 [r"P_{\text{uncut}}", rf"\approx {from_log(base.log_evidence(data))}"],
@@ -188,8 +194,8 @@ def _log_kept(belief: Truncated) -> float:
     return min(float(belief.belief.logpdf(belief.anchor) - belief.logpdf(belief.anchor)), 0.0)
 
 
-def _density(left: str, belief: Belief, x: str, kept: str) -> list[Row]:
-    term = formula(belief, x)
+def _density(left: str, belief: Belief, x: str, prime: str) -> list[Row]:
+    term, kept = formula(belief, x, prime), f"m{prime}"
     whole = belief.is_proper and term.bottom != "Z"
     rows = [_equals(left, term.pieces) if whole else _equals(left, product(*term.factors), r"\propto")]
     if not isinstance(belief, Truncated):
@@ -198,7 +204,7 @@ def _density(left: str, belief: Belief, x: str, kept: str) -> list[Row]:
     span = [rf"\text{{for }} {low} \le {x}", rf"\le {high}"]
     if not belief.belief.is_proper or isinstance(belief.belief, Tabulated):
         return [*rows, span]
-    base = formula(belief.belief, x)
+    base = formula(belief.belief, x, prime)
     return [
         _equals(left, product(ratio("1", kept), *base.pieces)),
         span,
@@ -209,7 +215,7 @@ def _density(left: str, belief: Belief, x: str, kept: str) -> list[Row]:
 def _posterior(prior: Belief, posterior: Belief, likelihood: Term, x: str) -> Step:
     if not posterior.is_proper:
         return "The posterior is still improper: it needs more data", lines(
-            *_density(_given(x), posterior, x, "m'")
+            *_density(_given(x), posterior, x, "'")
         )
     if isinstance(posterior, Tabulated) and not isinstance(posterior, Truncated):
         if not prior.is_proper:
@@ -220,7 +226,7 @@ def _posterior(prior: Belief, posterior: Belief, likelihood: Term, x: str) -> St
         return "The posterior has no standard name", lines(
             _equals(_given(x), [ratio(rf"\pi({x})\,L({x})", EVIDENCE)])
         )
-    return "The posterior: the product, scaled to area 1", lines(*_density(_given(x), posterior, x, "m'"))
+    return "The posterior: the product, scaled to area 1", lines(*_density(_given(x), posterior, x, "'"))
 
 
 def _sampling(data: Model, notes: Notation) -> Step:

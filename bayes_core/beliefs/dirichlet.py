@@ -58,10 +58,6 @@ class Dirichlet(VectorBelief):
         total = fsum(self.alpha)
         return tuple(shape / total for shape in self.alpha)
 
-    def logpdf(self, theta: Any) -> Any:
-        self._require_proper("density")
-        return self.log_kernel(theta)
-
     def log_kernel(self, theta: Any) -> Any:
         p = vectors(theta, len(self.alpha))
         with np.errstate(invalid="ignore"):

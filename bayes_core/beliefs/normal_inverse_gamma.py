@@ -63,10 +63,6 @@ class NormalInverseGamma(VectorBelief):
         self._require_proper("mean")
         return self.marginal(0).mean(), sqrt(self.scale) / float(poch(self.shape - 0.5, 0.5))
 
-    def logpdf(self, theta: Any) -> Any:
-        self._require_proper("density")
-        return self.log_kernel(theta)
-
     def log_kernel(self, theta: Any) -> Any:
         """At points (μ, σ), as a density in μ and σ."""
         points = vectors(theta, 2)
