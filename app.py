@@ -12,6 +12,9 @@ def main() -> None:
         "Update": [
             st.Page("pages/compare.py", title="Compare priors", default=True),
         ],
+        "Go deeper": [
+            st.Page("pages/jeffreys.py", title="Jeffreys' prior", url_path="jeffreys"),
+        ],
         "Teach": [st.Page("pages/lessons.py", title="Lessons")],
     }
     st.navigation(pages, position="top").run()

@@ -36,6 +36,11 @@ class Scale:
         with np.errstate(divide="ignore", over="ignore"):
             return self.forward(np.asarray(theta, float))
 
+    def holds(self, theta: Any) -> Any:
+        """Whether floats can hold the square of the Jacobian there, as the information about φ needs."""
+        with np.errstate(divide="ignore", invalid="ignore"):
+            return np.abs(self.log_stretch(theta)) < 300
+
     def carry(self, log_density: Function, theta: Any) -> Any:
         """A log density of θ as one of φ, at the φ of each θ. The Jacobian is what keeps every probability."""
         return log_density(theta) + self.log_stretch(theta)
@@ -71,7 +76,9 @@ def _constant(model: ScalarModel) -> Scale:
     def log_stretch(theta: Any) -> Any:
         return -np.log(model.fisher(theta)) / 2
 
-    return Scale("Constant information", f"φ = {model.arc_text}", model.arc, model.from_arc, log_stretch, None)
+    return Scale(
+        "Constant information", f"φ = {model.arc_text}", model.arc, model.from_arc, log_stretch, None
+    )
 
 
 _LOGIT = Scale(
