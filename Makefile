@@ -17,6 +17,7 @@ lint: .venv/requirements-dev.txt
 
 benchmark: browser
 	$(BIN)/python -m benchmarks.stock_comparison
+	$(BIN)/python -m benchmarks.files
 
 # The tests use the Chromium on PATH, or else the one that Playwright fetches.
 browser: .venv/requirements-dev.txt

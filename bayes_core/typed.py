@@ -131,13 +131,10 @@ def _labels(text: str, model: Model) -> list[str]:
     # HHTH is four tosses, but the 10 in "1, 0, 10" is more likely a slip than two.
     digits = len(words) == 1 or (bool(words) and len(words[0]) > 2)
     runs = [_RUN.fullmatch(word) and (digits or not word.isdecimal()) for word in words]
-    if (
-        len(words) == 1
-        and key(words[0]) not in known
-        and _RUN.match(words[0])
-        and len(set(words[0].lower())) < 4
-    ):
-        runs = [len(words[0]) > 3 or runs[0]]  # a slip in a run, as in HHTX, is then reported in its place
+    if len(words) == 1 and not runs[0] and key(word := words[0]) not in known and not cells.marks(word):
+        if not (word.isalnum() and len(word) > 2 and (word.isupper() or _RUN.fullmatch(word[:3]))):
+            raise ValueError(f"{quote(word)} is not a sequence of outcomes. Write, say, HHTH or “yes, no”.")
+        return list(word)  # MFFM; and a slip, as in HHTX, is then reported in its place
     return [label for word, run in zip(words, runs, strict=True) for label in (word if run else [word])]
 
 

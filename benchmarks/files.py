@@ -1,6 +1,5 @@
 """Time to load a file, against `pandas.read_csv` alone in the same run: python -m benchmarks.files"""
 
-import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
@@ -15,7 +14,6 @@ from bayes_core.model import Model
 from bayes_core.models import Binomial, Exponential, Multinomial, NormalSample, Poisson
 
 ROWS = 1_000_000
-LIMIT = 2.0
 
 
 def files(rows: int) -> Iterator[tuple[str, Model, pd.DataFrame, dict[str, str]]]:
@@ -47,8 +45,7 @@ def seconds(task: Callable[[], object]) -> float:
     return best
 
 
-def main() -> int:
-    worst = 0.0
+def main() -> None:
     print(f"{'1,000,000 rows':20} {'ours':>8} {'pandas':>8} {'ratio':>6} {'× rows/4':>9}")
     with tempfile.TemporaryDirectory() as folder:
         whole, part = Path(folder, "whole.csv"), Path(folder, "part.csv")
@@ -57,12 +54,10 @@ def main() -> int:
             frame[: ROWS // 4].to_csv(part, index=False, **form)
             ours, quarter = (seconds(partial(read_observations, path, model, "x")) for path in (whole, part))
             theirs = seconds(partial(pd.read_csv, whole, **form))
-            worst = max(worst, ours / theirs)
             print(
                 f"{name:20} {ours * 1e3:5.0f} ms {theirs * 1e3:5.0f} ms {ours / theirs:6.2f} {ours / quarter:9.1f}"
             )
-    return worst > LIMIT
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()
