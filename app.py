@@ -2,8 +2,8 @@
 
 import streamlit as st
 
+from bayes_ui import server
 from bayes_ui.assets import ICON
-from bayes_ui.routes import routes
 
 
 def main() -> None:
@@ -11,6 +11,8 @@ def main() -> None:
     pages = {
         "Update": [
             st.Page("pages/compare.py", title="Compare priors", default=True),
+            st.Page("pages/predict.py", title="Predict", url_path="predict"),
+            st.Page("pages/evidence.py", title="Evidence", url_path="evidence"),
         ],
         "Go deeper": [
             st.Page("pages/jeffreys.py", title="Jeffreys' prior", url_path="jeffreys"),
@@ -20,4 +22,4 @@ def main() -> None:
     st.navigation(pages, position="top").run()
 
 
-app = st.App(main, routes=routes())
+app = st.App(main, routes=server.ROUTES, middleware=server.MIDDLEWARE, lifespan=server.lifespan)

@@ -3,6 +3,7 @@
 
 const BATCH = 16;
 const TICK = 1000 / 60;
+const CROWDED_GAP = 120; // milliseconds between requests
 const network = { delay: 20, cost: 2, failedAt: -Infinity }; // milliseconds for a request and for each frame in it
 
 export function patched(old, change) {
@@ -78,7 +79,10 @@ export class Feed {
 
   pump() {
     const limit = Math.min(this.stops ? 3 : 6, Math.ceil(network.delay / (this.stops ? 40 : TICK)) + 1);
-    if (this.closed || this.requests >= limit || Feed.broken) return;
+    if (this.closed || this.requests >= (network.crowded ? 1 : limit) || Feed.broken) return;
+    const wait = network.crowded ? network.askedAt + CROWDED_GAP - performance.now() : 0;
+    clearTimeout(this.later);
+    if (wait > 0) return void (this.later = setTimeout(() => this.pump(), wait));
     const values = this.stops ? this.wanted() : this.asked.has(this.point) ? [] : [this.point];
     if (values.length) this.fetch(values);
   }
@@ -88,6 +92,7 @@ export class Feed {
     const pairs = [["view", view], ["link", link], ["control", this.id]];
     pairs.push(...edits.map((edit) => ["edit", edit.join("=")]), ...values.map((value) => ["value", value]));
     const [order, began] = [++this.order, performance.now()];
+    network.askedAt = began;
     values.forEach((value) => this.asked.add(value));
     this.requests++;
     try {
@@ -96,7 +101,10 @@ export class Feed {
       const changes = await response.json();
       let frame;
       changes.forEach((change, i) => this.frames.set(values[i], (frame = patched(frame, change))));
-      const work = Number(response.headers.get("Server-Timing").split("=")[1]);
+      const [state, work] = response.headers.get("Server-Timing").split(";dur=");
+      // A crowded server answers with one frame at a time, so asking more often would only lengthen its queue.
+      network.crowded = state === "crowded" && network.crowdedBefore;
+      network.crowdedBefore = state === "crowded";
       network.cost += (work / changes.length - network.cost) / 3;
       network.delay += (Math.min(500, performance.now() - began) - network.delay) / 3;
       if (order > (this.newestOrder ?? 0)) Object.assign(this, { newest: frame, newestOrder: order });

@@ -1,0 +1,23 @@
+"""What Priorlab adds to Streamlit's server."""
+
+import gc
+import sys
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from starlette.middleware import Middleware
+from starlette.routing import Route
+
+from bayes_ui.delivery import Delivery, base_path, compress_ahead
+from bayes_ui.routes import frames
+
+ROUTES = [Route(base_path() + "/api/{version}/frames", frames)]
+MIDDLEWARE = [Middleware(Delivery)]
+
+
+@asynccontextmanager
+async def lifespan(_: object) -> AsyncIterator[None]:
+    compress_ahead()
+    gc.freeze()  # the collector need not walk the imported modules again
+    sys.setswitchinterval(0.001)  # a thread with a heavy frame lets the others in sooner
+    yield
