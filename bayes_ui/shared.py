@@ -1,5 +1,6 @@
 """The options and the small pieces that several views share."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any, cast
@@ -7,7 +8,7 @@ from typing import Any, cast
 import bayes_core as bc
 from bayes_ui import controls
 from bayes_ui.controls import Control
-from bayes_ui.numerals import percent, short, widen
+from bayes_ui.numerals import bracket, number, percent, short, widen
 from bayes_ui.options import Choice, Flag, Number, Range
 from bayes_ui.scenario import LETTERS, Scenario
 
@@ -94,6 +95,29 @@ def region(belief: bc.ScalarBelief, scenario: Scenario) -> tuple[tuple[float, fl
     """The credible region of the kind and mass that the user chose."""
     mass = MASS.of(scenario)
     return belief.hdi(mass) if INTERVAL.of(scenario) == "hdi" else (belief.interval(mass),)
+
+
+def belief_name(belief: bc.ScalarBelief) -> str:
+    name = str(belief)
+    return (
+        name if len(name) <= 36 or not isinstance(belief, bc.Mixture) else f"Mixture of {len(belief.parts)}"
+    )
+
+
+def moment(compute: Callable[[], float]) -> float:
+    try:
+        return compute()
+    except ValueError:  # a tail too heavy for this moment to exist
+        return float("nan")
+
+
+def abridged(texts: list[str], joint: str) -> str:
+    return joint.join(texts if len(texts) <= 4 else [*texts[:2], "…", texts[-1]])
+
+
+def region_text(pieces: Sequence[tuple[float, float]]) -> str:
+    width = pieces[-1][1] - pieces[0][0]
+    return abridged([bracket(low, high) if low < high else number(low, width) for low, high in pieces], " ∪ ")
 
 
 def region_title(scenario: Scenario) -> str:

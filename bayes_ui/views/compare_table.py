@@ -1,13 +1,13 @@
 """The first page's numbers and sentences."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 
 import bayes_core as bc
 from bayes_ui import shared
 from bayes_ui.frame import Row, Table
-from bayes_ui.numerals import NONE, bracket, number, percent, short
+from bayes_ui.numerals import NONE, number, percent, short
 from bayes_ui.scenario import LETTERS, Scenario
 from bayes_ui.shared import RANGE, component, marginal, selected
 
@@ -25,7 +25,7 @@ def table(scenario: Scenario, posteriors: Sequence[bc.Belief | None], regions: S
         cells = [prior.label, "none"]
         if posterior is not None:
             belief = marginal(posterior, index)
-            cells[1] = _name(belief) if belief.is_proper else "improper"
+            cells[1] = shared.belief_name(belief) if belief.is_proper else "improper"
             if belief.is_proper:
                 share = _share(prior.belief, scenario.data)
                 cells += _summary(belief, region)
@@ -35,37 +35,17 @@ def table(scenario: Scenario, posteriors: Sequence[bc.Belief | None], regions: S
     return Table(f"Posteriors for {scenario.data.marginal_params[index].symbol}", columns, rows)
 
 
-def _name(belief: bc.ScalarBelief) -> str:
-    name = str(belief)
-    return (
-        name if len(name) <= 36 or not isinstance(belief, bc.Mixture) else f"Mixture of {len(belief.parts)}"
-    )
-
-
-def _moment(compute: Callable[[], float]) -> float:
-    try:
-        return compute()
-    except ValueError:  # a tail too heavy for this moment to exist
-        return float("nan")
-
-
 @lru_cache(maxsize=256)
 def _summary(belief: bc.ScalarBelief, region: Region) -> list[str]:
     width = region[-1][1] - region[0][0]
     modes = belief.modes()
     return [
-        number(_moment(belief.mean), width),
+        number(shared.moment(belief.mean), width),
         number(belief.median(), width),
-        _some([number(mode, width) for mode in modes], ", ") or "none",
-        number(_moment(belief.std)),
-        _some(
-            [bracket(*piece) if piece[0] < piece[1] else number(piece[0], width) for piece in region], " ∪ "
-        ),
+        shared.abridged([number(mode, width) for mode in modes], ", ") or "none",
+        number(shared.moment(belief.std)),
+        shared.region_text(region),
     ]
-
-
-def _some(texts: list[str], joint: str) -> str:
-    return joint.join(texts if len(texts) <= 4 else [*texts[:2], "…", texts[-1]])
 
 
 def _share(prior: bc.Belief, data: bc.Model) -> float | None:
@@ -110,7 +90,11 @@ def _pull(scenario: Scenario, posterior: bc.Belief | None) -> str:
         return f"The posterior of {prior} is improper: its area is still infinite, so it has no summaries."
     if data.is_empty:
         return "There are no data yet, so each posterior is its prior, and there is no MLE."
-    mle, symbol, mean = data.marginal_mles()[index], data.marginal_params[index].symbol, _moment(after.mean)
+    mle, symbol, mean = (
+        data.marginal_mles()[index],
+        data.marginal_params[index].symbol,
+        shared.moment(after.mean),
+    )
     if mle is None or not math.isfinite(mean):
         reason = "These data have no MLE" if mle is None else "The posterior has no finite mean"
         return f"{reason}; under {prior} the posterior median of {symbol} is {short(after.median())}."
@@ -118,7 +102,7 @@ def _pull(scenario: Scenario, posterior: bc.Belief | None) -> str:
     alone = f"The data alone say {symbol} = {short(mle, width)} (the MLE)"
     if math.isclose(mean, mle, rel_tol=1e-14):
         return f"{alone}, and {prior} leaves the posterior mean right there."
-    centre = _moment(before.mean) if before.is_proper else math.nan
+    centre = shared.moment(before.mean) if before.is_proper else math.nan
     if math.isfinite(centre) and min(mle, centre) < mean < max(mle, centre):
         towards = f"towards its own mean of {short(centre, 30 * abs(centre - mle))}"
         return f"{alone}; {prior} pulls the posterior mean to {short(mean, width)}, {towards}."
