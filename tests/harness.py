@@ -85,6 +85,17 @@ class Visitor:
         )
         return self
 
+    @property
+    def session(self):
+        return self.page.evaluate("document.querySelector('.stage').stage.data.session")
+
+    def rejoin(self, lost):
+        """Wait until a new session has taken the place of this one."""
+        self.page.wait_for_function(
+            "lost => (document.querySelector('.stage')?.stage.data.session ?? lost) !== lost", arg=lost
+        )
+        return self.settle()
+
     def slider(self, name):
         return self.page.get_by_role("slider", name=name, exact=True)
 
