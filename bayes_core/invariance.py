@@ -35,7 +35,8 @@ def _neighbours(model: ScalarModel, scale: Scale, theta: Any) -> tuple[Any, Any,
     """A value on each side of θ, and how far apart the two lie on the scale."""
     param = model.theta[0]
     room = np.minimum(theta - param.low, param.high - theta)
-    step = _STEP * np.where(room < inf, room, np.maximum(1, _STEP * np.abs(theta)))
+    room = np.where(room < inf, room, np.maximum(1, _STEP * np.abs(theta)))
+    step = np.clip(1e6 * np.spacing(np.abs(theta)), _STEP * room, 0.01 * room)  # floats are coarse beside 1
     left, right = theta - step, theta + step
     return left, right, np.abs(scale.to(right) - scale.to(left))
 

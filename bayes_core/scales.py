@@ -73,12 +73,14 @@ def _exponential(m: float) -> Scale:
 
 
 def _constant(model: ScalarModel) -> Scale:
+    def forward(theta: Any) -> Any:
+        endless = np.isinf(theta)
+        return np.where(endless, theta, model.arc(np.where(endless, 0, theta)))[()]
+
     def log_stretch(theta: Any) -> Any:
         return -np.log(model.fisher(theta)) / 2
 
-    return Scale(
-        "Constant information", f"φ = {model.arc_text}", model.arc, model.from_arc, log_stretch, None
-    )
+    return Scale("Constant information", f"φ = {model.arc_text}", forward, model.from_arc, log_stretch, None)
 
 
 _LOGIT = Scale(

@@ -15,11 +15,11 @@ from bayes_ui import densities
 from bayes_ui.densities import Curve, Window
 from bayes_ui.numerals import short, widen
 from bayes_ui.plot import Axis, Plot, ceiling
-from bayes_ui.views.jeffreys_setting import EDGE, Setting
+from bayes_ui.views.jeffreys_setting import Setting
 from bayes_ui.views.jeffreys_working import plain
 
 _RAMP = ("#6A4C9C", "#2F7FB8", "#1FA187", "#8CC63F", "#F2C12E")
-_NEAR = np.geomspace(1e-7, 0.02, 22)
+_NEAR = np.geomspace(1e-6, 0.02, 22)
 _SHARES = np.concatenate((_NEAR, np.linspace(0.025, 0.975, 77), 1 - _NEAR[::-1]))
 
 
@@ -54,9 +54,9 @@ class Side:
     def plot(self, alt: str, title: str, curves: Sequence[Curve], up: str = "density") -> Plot:
         return Plot(alt, self.axis, Axis(up, 0, ceiling(1.08 * max(c.peak for c in curves))), title)
 
-    def mark(self, plot: Plot, theta: float) -> None:
+    def mark(self, plot: Plot, theta: float, text: str = "{}") -> None:
         at = float(self.place(theta))
-        plot.rule(at, short(at, self.axis.high - self.axis.low))
+        plot.rule(at, text.format(short(at, self.axis.high - self.axis.low)))
 
 
 def _pole(gaps: Array, heights: Array) -> bool:
@@ -68,8 +68,8 @@ def _pole(gaps: Array, heights: Array) -> bool:
 
 
 def inside(setting: Setting, theta: Array) -> Array:
-    param = setting.param
-    return np.clip(theta, param.low + 1e-100, param.high - EDGE)
+    """Values kept far enough inside the domain for floats to tell them from its ends."""
+    return np.clip(theta, setting.param.low + 1e-100, setting.param.high - 1e-15)
 
 
 @lru_cache(maxsize=256)
@@ -85,12 +85,17 @@ def window(setting: Setting, beliefs: Sequence[bc.ScalarBelief]) -> Window:
     return densities.window(setting.param, proper) if proper else setting.usual
 
 
-def sides(setting: Setting, beliefs: Sequence[bc.ScalarBelief], shown: Window) -> tuple[Side, Side]:
+def sides(
+    setting: Setting, beliefs: Sequence[bc.ScalarBelief], shown: Window, zoom: bool = False
+) -> tuple[Side, Side]:
     scale, param = setting.scale, setting.param
     ends, (low, high) = sorted(scale.to([param.low, param.high])), sorted(scale.to(shown))
-    if math.isinf(ends[1] - ends[0]):  # the new scale may stretch a tail without end
+    if zoom or math.isinf(ends[1] - ends[0]):  # the new scale may stretch a tail without end
         sizing = [belief for belief in beliefs if belief.is_proper] or beliefs
         quartiles = scale.to(inside(setting, np.array([edges(setting, b, 4, shown)[1::2] for b in sizing])))
+        quartiles = quartiles[np.abs(quartiles) < 1e90]
+        if len(np.unique(quartiles)) < 2:  # a point mass has no width to go by
+            quartiles = np.append(quartiles, scale.to(np.linspace(*shown, 5)[1::2]))
         first, last = quartiles.min(), quartiles.max()
         if first < last < math.inf:
             low, high = max(low, first - 2 * (last - first)), min(high, last + 2 * (last - first))

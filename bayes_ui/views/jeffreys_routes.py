@@ -22,7 +22,7 @@ def two_routes(setting: Setting, data: bc.ScalarModel) -> Frame:
     pairs = {rule: [Route(data, setting.scale, rule, first) for first in (True, False)] for rule in RULES}
     beliefs = [route.belief for pair in pairs.values() for route in pair]
     sizing = beliefs[:1] if data.is_empty else [*dict.fromkeys(beliefs)]
-    side = plots.sides(setting, sizing, plots.window(setting, sizing))[1]
+    side = plots.sides(setting, sizing, plots.window(setting, sizing), zoom=not data.is_empty)[1]
     drawn = [_plot(setting, side, *pair) for pair in pairs.values()]
     rows = [_row(setting, route) for pair in pairs.values() for route in pair]
     old, kind = setting.old, "Prior" if data.is_empty else "Posterior"

@@ -59,24 +59,22 @@ def two_scales(scenario: Scenario, setting: Setting) -> Frame:
     label += "" if shown.is_proper else " (improper)"
     drawn = []
     for side, height, symbol in zip((old, new), heights, (setting.old, setting.new), strict=True):
-        curve = side.curve(shown, height)
+        curve, letter = side.curve(shown, height), "π̃" if side is new else "π"
         formula = plain(setting, kernel(setting, name, side is new, side is new)) if name else ""
-        title = (
-            f"{'π̃' if side is new else 'π'}({symbol}) ∝ {formula}" if name else f"As a belief about {symbol}"
-        )
+        title = f"{letter}({symbol}) ∝ {formula}" if name else f"As a belief about {symbol}"
         middle = short(float(side.place(cuts[len(cuts) // 2])), side.axis.high - side.axis.low)
         alt = f"{label} on the {symbol} scale, in {len(cuts) - 1} bands; band {len(cuts) // 2} ends at {middle}."
         up = "density" if shown.is_proper and not unnormalised(scenario, shown) else "height (unnormalised)"
-        plot = side.plot(alt, title, [curve], up)
+        slips = [side.curve(shown, heights[0])] if side is new and SLIP.of(scenario) else []
+        plot = side.plot(alt, title, [curve, *(s for s in slips if s.peak < 4 * curve.peak)], up)
         plots.draw_bands(plot, side, curve, cuts)
         colour = INK if name else COLOURS[index]
         dash = "dot" if not shown.is_proper else "dash" if BELIEF.of(scenario) == "prior" else "solid"
         plot.line(curve.x, curve.y, colour, label, dash)
         _draw_atoms(plot, side, shown, colour)
-        if side is new and SLIP.of(scenario):
-            slip = side.curve(shown, heights[0])
+        for slip in slips:
             plot.line(slip.x, slip.y, WRONG, "without the Jacobian (wrong)", "dashdot")
-        side.mark(plot, setting.marker)
+        side.mark(plot, setting.marker, f"{letter}({{}}) = {_height(setting, height)}")
         densities.mark_overflow(plot, [curve])
         drawn.append(plot)
     sentences = _sentences(scenario, setting, shown)
@@ -100,8 +98,9 @@ def _table(scenario: Scenario, setting: Setting, shown: bc.ScalarBelief, heights
     median, *quartiles = shown.ppf([0.5, 0.25, 0.75]) if shown.is_proper else [math.nan] * 3
 
     def row(name: str, place: Function, height: Function, *rest: str) -> Row:
-        value = from_log(float(height(at))) if scale.holds(at) else NONE
-        return Row([name, number(float(place(at)), _width(place, quartiles)), value, *rest])
+        return Row(
+            [name, short(float(place(at)), _width(place, quartiles), 4), _height(setting, height), *rest]
+        )
 
     def middle(place: Function) -> str:
         return number(float(place(median)), _width(place, quartiles)) if shown.is_proper else NONE
@@ -113,6 +112,10 @@ def _table(scenario: Scenario, setting: Setting, shown: bc.ScalarBelief, heights
     if SLIP.of(scenario):
         rows.append(row("Without the Jacobian", scale.to, heights[0], NONE, NONE))
     return Table("The same belief on two scales", ["Scale", "At", "Height", setting.question, "Median"], rows)
+
+
+def _height(setting: Setting, log_height: Function) -> str:
+    return from_log(float(log_height(setting.marker))) if setting.scale.holds(setting.marker) else NONE
 
 
 def _width(place: Function, quartiles: list[float]) -> float:

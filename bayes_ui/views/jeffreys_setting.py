@@ -25,7 +25,6 @@ BELIEFS = {
     "prior": "Selected prior",
     "posterior": "Selected posterior",
 }
-EDGE = 1e-13  # values of θ stay this far inside the domain, where floats can still tell them from its end
 
 
 def coordinate(scenario: Scenario) -> int:
@@ -48,7 +47,7 @@ def _first_exponent(scenario: Scenario) -> float:
 
 def _marker_param(model: bc.Model) -> bc.Param:
     param = _param(model)
-    low, high = param.low + EDGE, param.high - EDGE
+    low, high = param.low + 1e-30, param.high - 1e-8  # nearer to 1 the information cannot be measured
     return replace(param, label="Look at", low=max(low, -1e15), high=min(high, 1e15))
 
 
