@@ -11,11 +11,13 @@ def main() -> None:
     pages = {
         "Update": [
             st.Page("pages/compare.py", title="Compare priors", default=True),
+            st.Page("pages/sequence.py", title="Sequence", url_path="sequence"),
             st.Page("pages/predict.py", title="Predict", url_path="predict"),
             st.Page("pages/evidence.py", title="Evidence", url_path="evidence"),
         ],
         "Go deeper": [
             st.Page("pages/jeffreys.py", title="Jeffreys' prior", url_path="jeffreys"),
+            st.Page("pages/information.py", title="Information", url_path="information"),
         ],
         "Teach": [st.Page("pages/lessons.py", title="Lessons")],
     }

@@ -35,7 +35,7 @@ class Estimator:
         """N(θ, I⁻¹/n)."""
         information = 1.0 if stable else float(self.like.fisher(self.truth))
         centre, error = float(self.place(self.truth, stable)), (self.worth * information) ** -0.5
-        if error <= 1e-12 * abs(centre):
+        if error <= 1e-13 * abs(centre):
             raise ValueError(
                 "The MLE varies by less than a computer can resolve here. Choose a smaller sample."
             )

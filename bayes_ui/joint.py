@@ -25,6 +25,13 @@ def flat(theta: Any) -> Array:
     return points @ CORNERS if points.shape[-1] == 3 else points
 
 
+def shares(points: Array) -> Array:
+    """The three probabilities at each point of the triangle: the inverse of `flat`."""
+    first = points[:, 1] / HEIGHT
+    last = points[:, 0] - first / 2
+    return np.column_stack((first, 1 - first - last, last))
+
+
 def triangle(alt: str, names: Sequence[str], title: str = "") -> Plot:
     """An empty triangle with a category at each corner."""
     axes = Axis("", -0.08, 1.08, visible=False), Axis("", -0.1, HEIGHT + 0.1, visible=False)

@@ -1,0 +1,184 @@
+"""How often each interval for a proportion holds the true p, summed exactly over every k."""
+
+from functools import lru_cache
+from typing import cast
+
+import numpy as np
+
+import bayes_core as bc
+from bayes_core import tex
+from bayes_core.coverage import INTERVALS, WHOLE, Coverage, Rule, credible
+from bayes_core.params import Array
+from bayes_ui.controls import Control
+from bayes_ui.frame import Frame, Row, Table, Working
+from bayes_ui.numerals import NONE, number, percent, short, widen
+from bayes_ui.options import Choice
+from bayes_ui.plot import COLOURS, GREY, INK, Axis, Plot
+from bayes_ui.scenario import LETTERS, Scenario
+from bayes_ui.shared import MASS, component, legend, marginal, selected
+from bayes_ui.views.information_parts import EXACT, IMAGINED, SUPPOSED, size_text
+
+METHOD = Choice("method", "wald", "Method", {name.lower().replace("–", "-"): name for name in INTERVALS})
+
+Source = str | bc.ScalarBelief  # the name of a classical interval, or a prior
+
+
+def applies(model: bc.Model) -> bool:
+    return model.columns[0].kind in ("binary", "category")
+
+
+def _coin(scenario: Scenario) -> tuple[bc.Binomial, float]:
+    """The data, and the true p. A category counts against all the rest."""
+    index = component(scenario)
+    coin = cast(bc.Binomial, scenario.data.reduced(index)[0])
+    return coin, float(np.atleast_1d(SUPPOSED.theta(scenario))[index])
+
+
+def _method(scenario: Scenario) -> str:
+    return cast(dict[str, str], METHOD.choices)[METHOD.of(scenario)]
+
+
+def _priors(scenario: Scenario) -> dict[int, bc.ScalarBelief]:
+    """Whether an improper Dirichlet has a posterior depends on the other counts too, so it is left out."""
+    return {
+        i: marginal(prior.belief, component(scenario))
+        for i, prior in enumerate(scenario.priors)
+        if prior.belief.is_proper or len(scenario.data.theta) < 3
+    }
+
+
+def _rule(source: Source) -> Rule:
+    return INTERVALS[source] if isinstance(source, str) else credible(source)
+
+
+@lru_cache(maxsize=512)
+def _at(source: Source, n: int, mass: float, p: float) -> float:
+    return Coverage(_rule(source), n, mass).at(p)
+
+
+@lru_cache(maxsize=64)
+def _curve(source: Source, n: int, mass: float, near: float) -> tuple[Array, Array]:
+    return Coverage(_rule(source), n, mass).curve(near)
+
+
+@lru_cache(maxsize=256)
+def _ends(source: Source, coin: bc.Binomial, mass: float) -> list[str]:
+    found = _rule(source)(coin, mass) if coin.n else None
+    return [number(end, found[1] - found[0]) for end in found] if found else [NONE, NONE]
+
+
+def draw(scenario: Scenario) -> Frame:
+    (coin, p), n, mass = _coin(scenario), int(IMAGINED.of(scenario)), MASS.of(scenario)
+    priors, chosen, method = _priors(scenario), selected(scenario), _method(scenario)
+    plots = [_plot(scenario, method, f"{method} interval", EXACT)]
+    if chosen in priors:
+        title = f"Equal tails from {legend(scenario, chosen)}"
+        plots.append(_plot(scenario, priors[chosen], title, COLOURS[chosen]))
+    sources: dict[str, Source] = {name: name for name in INTERVALS}
+    sources |= {f"Prior {LETTERS[i]}": prior for i, prior in priors.items()}
+    lows, highs = zip(*(_ends(source, coin, mass) for source in sources.values()), strict=True)
+    rows = [
+        Row(["Coverage", *(number(_at(source, n, mass, p)) for source in sources.values())]),
+        Row(["Your data: from", *lows]),
+        Row(["Your data: to", *highs]),
+    ]
+    table = Table("Coverage, and the intervals for your data", [percent(mass), *sources], rows)
+    return Frame(plots, _sentences(scenario), [table])
+
+
+def _plot(scenario: Scenario, source: Source, title: str, colour: str) -> Plot:
+    p, n, mass = _coin(scenario)[1], int(IMAGINED.of(scenario)), MASS.of(scenario)
+    x, y = _curve(source, n, mass, p if n > WHOLE else 0.5)
+    low, high = (0.0, 1.0) if n <= WHOLE else _inside(float(x[0]), float(x[-1]), p)
+    here, param = _at(source, n, mass, p), scenario.data.theta[component(scenario)]
+    # The axis starts near the promise while that shows most of the curve, and the marked point.
+    typical = min(here, float(np.quantile(np.interp(np.linspace(low, high, 41), x, y), 0.15)))
+    floor = next(f for f in (0.8, 0.5, 0) if f <= min(typical, 2 * mass - 1 if f else 1))
+    alt = f"{title}: exact coverage against {param.symbol} at {size_text(scenario)}; {percent(here)} at {short(p)}."
+    axes = Axis(f"True {param.symbol}", low, high), Axis("coverage", floor, 1 + (1 - floor) / 8)
+    plot = Plot(alt, *axes, title)
+    plot.line([low, high], [mass, mass], GREY, f"the stated {percent(mass)}", "dash", 1.5)
+    plot.line(x, y, colour, width=1.8)
+    plot.rule(p, percent(here), height=1.02)
+    plot.points([p], [here], INK, "true value", "circle-open")
+    return plot
+
+
+def _inside(low: float, high: float, p: float) -> tuple[float, float]:
+    """Round ends within the stretch that was computed, if those still hold p."""
+    margin = (high - low) / 8
+    first, last = widen(low + margin, high - margin, 20)
+    first, last = max(first, low) if low else 0, min(last, high) if high < 1 else 1
+    return (first, last) if first <= p <= last and first < last else (low, high)
+
+
+def _sentences(scenario: Scenario) -> list[str]:
+    (coin, p), n, mass, method = (
+        _coin(scenario),
+        int(IMAGINED.of(scenario)),
+        MASS.of(scenario),
+        _method(scenario),
+    )
+    symbol = scenario.data.theta[component(scenario)].symbol
+    said = [
+        f"With {size_text(scenario)} and {symbol} = {short(p, 1 - p)}, the {percent(mass)} {method} interval holds "
+        f"{symbol} in {percent(_at(method, n, mass, p))} of samples."
+    ]
+    if coin.n and coin.k in (0, coin.n):
+        side = int(coin.k == 0)
+        others = ", ".join(f"{name} {_ends(name, coin, mass)[side]}" for name in INTERVALS if name != "Wald")
+        said.append(
+            f"For your {coin.describe()} Wald's interval collapses to the point {1 - side}, which is no answer. "
+            f"The other {'upper' if side else 'lower'} ends: {others}."
+        )
+    elif n > WHOLE:
+        said.append(
+            f"Past {WHOLE} trials the jumps are too many to draw, so the plots zoom in on that value."
+        )
+    else:
+        said.append("A credible interval keeps its promise on average over its prior, not at each value.")
+    if selected(scenario) not in _priors(scenario):
+        said.append("An improper Dirichlet prior has no coverage of its own for one category.")
+    return said
+
+
+def sliders(scenario: Scenario) -> list[Control]:
+    return [SUPPOSED.sliders(scenario)[component(scenario)], METHOD.control(scenario)]
+
+
+def working(scenario: Scenario) -> Working:
+    p, n, mass = _coin(scenario)[1], int(IMAGINED.of(scenario)), MASS.of(scenario)
+    method = _method(scenario)
+    total = [r"\sum_{k:\ p\,\in\,C(k)} \binom{n}{k}p^k(1-p)^{n-k}", tex.about(_at(method, n, mass, p))]
+    return [
+        (
+            "Wald trusts the normal limit, with the MLE in its standard error",
+            r"\hat p \pm z\sqrt{\hat p(1-\hat p)/n}",
+        ),
+        ("Wilson keeps every p within z of its own standard errors", r"|\hat p - p| \le z\sqrt{p(1-p)/n}"),
+        (
+            "Clopper–Pearson keeps every p under which neither exact tail is too small",
+            tex.lines([r"P_p(K \le k) \ge \alpha/2"], [r"P_p(K \ge k) \ge \alpha/2"]),
+        ),
+        ("Jeffreys takes the equal tails of a posterior", r"\mathrm{Beta}(k+\tfrac12,\; n-k+\tfrac12)"),
+        (
+            f"The coverage of {method}'s interval C(k) at {size_text(scenario)} and the true p",
+            tex.lines(total),
+        ),
+    ]
+
+
+def script(scenario: Scenario) -> str:
+    p, index = _coin(scenario)[1], component(scenario)
+    about = "" if scenario.data.shape == "scalar" else f".marginal({index})"
+    proper = " if prior.is_proper" * (len(scenario.data.theta) > 2)
+    return f"""\
+from bayes_core.coverage import INTERVALS, Coverage, credible
+
+coin, mass = data.reduced({index})[0], {MASS.of(scenario)}
+rules = INTERVALS | {{name: credible(prior{about}) for name, prior in priors{proper}}}
+for name, rule in rules.items():
+    print(name)
+    print("  coverage", Coverage(rule, {int(IMAGINED.of(scenario))}, mass).at({p!r}))
+    print("  interval", rule(coin, mass) if coin.n else None)
+"""
