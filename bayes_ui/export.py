@@ -71,13 +71,17 @@ def sliders(view: View, scenario: Scenario) -> dict[str, dict[str, Any]]:
     return {c.spec["id"]: c.spec for c in walk(view.controls(scenario)) if c.spec["kind"] == "slider"}
 
 
+def stops_of(slider: dict[str, Any]) -> list[float]:
+    track = slider["track"]
+    if "stops" in track:
+        return list(track["stops"])
+    return [tidy(v, 14) for v in np.arange(track["min"], track["max"] + track["step"] / 2, track["step"])]
+
+
 def offline_html(title: str, view: View, scenario: Scenario, id: str) -> bytes:
     """One file with plotly.js, the stage's drawing code, and a frame for each stop of one slider."""
     controls, spec = view.controls(scenario), sliders(view, scenario)[id]
-    track, now = spec["track"], float(spec["value"])
-    stops = track.get("stops") or [
-        tidy(value, 14) for value in np.arange(track["min"], track["max"] + track["step"] / 2, track["step"])
-    ]
+    stops, now = stops_of(spec), float(spec["value"])
     frames, deadline = {now: render.payload(view, scenario)}, time.perf_counter() + OFFLINE_SECONDS
     # Both ends come first and then ever finer stops, so running out of time only coarsens the slider.
     for index in sorted(

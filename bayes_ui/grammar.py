@@ -47,7 +47,7 @@ def write_belief(value: Any) -> str:
     if not isinstance(value, bc.Belief):
         return exact(value)
     given = ",".join(write_belief(getattr(value, name)) for name in arguments(type(value)))
-    if len(value.params) == 1 and value.params[0].vector:
+    if isinstance(value, bc.Dirichlet):
         given = given[1:-1]  # dirichlet(1,1,1)
     return f"{type(value).__name__.lower()}({given})"
 

@@ -11,13 +11,12 @@ import psutil
 from tests.harness import ROOT, serve
 
 # Notes the time of each key press, and of each display frame in which the drawn marks differ from the one before.
-WATCH = """() => {
+WATCH = """(source) => {
   window.presses = []; window.redraws = [];
   if (window.watching) return;
   window.watching = true;
   addEventListener("keydown", (event) => presses.push(event.timeStamp), true);
-  const marks = () => [...document.querySelectorAll(".scatterlayer path, .xtick text")]
-    .map((node) => node.getAttribute("d") + node.getAttribute("transform")).join();
+  const marks = eval(source);
   let last = marks();
   const look = () => {
     const now = marks();
@@ -27,6 +26,9 @@ WATCH = """() => {
   };
   requestAnimationFrame(look);
 }"""
+
+MARKS = """() => [...document.querySelectorAll(".scatterlayer path, .xtick text")]
+  .map((node) => node.getAttribute("d") + node.getAttribute("transform")).join()"""
 
 
 @contextmanager
@@ -49,7 +51,7 @@ def cpu_seconds(server):
 
 def key_delay(page, slider, presses=15, pause=0.9):
     """The median milliseconds from a key press to the display frame that shows its curves."""
-    page.evaluate(WATCH)
+    page.evaluate(WATCH, MARKS)
     slider.focus()
     for _ in range(presses):
         page.wait_for_timeout(1000 * pause)
@@ -60,11 +62,11 @@ def key_delay(page, slider, presses=15, pause=0.9):
     return statistics.median(min(t for t in redrawn if t > press) - press for press in pressed)
 
 
-def drag_rate(page, path, seconds=3.0):
+def drag_rate(page, path, seconds=3.0, marks=MARKS):
     """Display frames a second in which the picture changed, while the mouse follows `path(share of the time)`."""
     page.mouse.move(*path(0))
     page.mouse.down()
-    page.evaluate(WATCH)
+    page.evaluate(WATCH, marks)
     began = time.perf_counter()
     while (share := (time.perf_counter() - began) / seconds) < 1:
         page.mouse.move(*path(share))

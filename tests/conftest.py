@@ -8,4 +8,5 @@ settings.register_profile(
     max_examples=40,
     suppress_health_check=[HealthCheck.too_slow],
 )
+settings.register_profile("fuzz", settings.get_profile("seeded"), derandomize=False, max_examples=2000)
 settings.load_profile("seeded")

@@ -4,8 +4,10 @@ import base64
 import re
 
 import numpy as np
+import orjson
 
 from bayes_ui import link, render
+from bayes_ui.controls import walk
 from bayes_ui.numerals import plain
 
 NUMBER = re.compile(r"(?<![\w.])-?\d+(?:\.\d+)?(?:e[-+]?\d+)?")
@@ -42,3 +44,24 @@ def column(table, title):
 
 def numbers(text):
     return [float(found) for found in NUMBER.findall(plain(text))]
+
+
+def check(view, current):
+    frame = view.draw(current)
+    assert frame.plots or frame.sentences
+    for plot in frame.plots:
+        assert plot.alt
+        for axis in (plot.x, plot.y):
+            assert np.isfinite([axis.low, axis.high]).all() and axis.low < axis.high
+        for trace in plot.traces:
+            x, y = values(trace["x"]), values(trace["y"])
+            assert len(x) == len(y) and not np.isinf([x, y]).any()
+    cells = [cell for table in frame.tables for row in table.rows for cell in row.cells[1:]]
+    assert not re.search(r"\b(nan|inf)\b", " ".join([*frame.sentences, *cells]))
+    assert all(len(row.cells) == len(table.columns) for table in frame.tables for row in table.rows)
+    ids = [control.spec["id"] for control in walk(view.controls(current))]
+    assert len(ids) == len(set(ids))
+    assert orjson.dumps(render.payload(view, current))
+    written = link.write(current)
+    assert link.write(scenario(written)) == written
+    return frame

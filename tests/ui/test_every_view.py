@@ -2,45 +2,21 @@
 
 import contextlib
 import io
-import re
 
-import numpy as np
-import orjson
 import plotly.graph_objects as go
 import pytest
 
 import bayes_core as bc
-from bayes_ui import link, render
+from bayes_ui import render
 from bayes_ui.controls import walk
 from bayes_ui.glossary import GLOSSARY
 from bayes_ui.numerals import plain
 from bayes_ui.script import script
 from bayes_ui.views import OPTIONS, VIEWS
 from tests.ui.cases import LINKS
-from tests.ui.frames import NUMBER, scenario, values
+from tests.ui.frames import NUMBER, check, scenario
 
 every_view = pytest.mark.parametrize("view", VIEWS.values(), ids=VIEWS)
-
-
-def check(view, current):
-    frame = view.draw(current)
-    assert frame.plots or frame.sentences
-    for plot in frame.plots:
-        assert plot.alt
-        for axis in (plot.x, plot.y):
-            assert np.isfinite([axis.low, axis.high]).all() and axis.low < axis.high
-        for trace in plot.traces:
-            x, y = values(trace["x"]), values(trace["y"])
-            assert len(x) == len(y) and not np.isinf([x, y]).any()
-    cells = [cell for table in frame.tables for row in table.rows for cell in row.cells[1:]]
-    assert not re.search(r"\b(nan|inf)\b", " ".join([*frame.sentences, *cells]))
-    assert all(len(row.cells) == len(table.columns) for table in frame.tables for row in table.rows)
-    ids = [control.spec["id"] for control in walk(view.controls(current))]
-    assert len(ids) == len(set(ids))
-    assert orjson.dumps(render.payload(view, current))
-    written = link.write(current)
-    assert link.write(scenario(written)) == written
-    return frame
 
 
 def extremes(spec):

@@ -80,7 +80,7 @@ JUNK = [
 ]
 
 
-@settings(max_examples=200)
+@settings(max_examples=8 * settings().max_examples)
 @given(damaged(st.just(GOOD), JUNK).map(str.encode) | st.binary())
 def test_any_file_gives_a_lesson_or_a_message(content):
     result = entry(content)

@@ -58,7 +58,7 @@ def test_limits():
     assert "at most 24,000" in link.read("n=" + "1" * 30_000)[1][0]
 
 
-@settings(max_examples=300)
+@settings(max_examples=8 * settings().max_examples)
 @given(messy_links() | st.text())
 def test_any_text_gives_a_scenario_that_survives_its_link(query):
     read, _ = link.read(query)
