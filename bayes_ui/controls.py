@@ -1,7 +1,7 @@
 """Controls as data. Each carries its own `change`, a pure function from the new value to the next Scenario."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -20,12 +20,30 @@ class Control:
     spec: dict[str, Any]  # what the stage shows
     change: Callable[[str], Scenario] | None = None
     children: tuple["Control", ...] = ()
+    build: Callable[[], "Control"] | None = None  # see `remembered`
 
 
 def walk(controls: Iterable[Control]) -> Iterator[Control]:
     for control in controls:
+        if control.build:
+            built = control.build()
+            control.change, control.children, control.build = built.change, built.children, None
         yield control
         yield from walk(control.children)
+
+
+@lru_cache(maxsize=2048)
+def _spec_for(key: Hashable) -> dict[str, Any]:
+    return {}
+
+
+def remembered(key: Hashable, build: Callable[[], Control]) -> Control:
+    """A control whose look depends only on `key`. Most frames need just its look, and so never build it."""
+    if spec := _spec_for(key):
+        return Control(spec, build=build)
+    built = build()
+    spec.update(built.spec)
+    return built
 
 
 def slider(

@@ -5,6 +5,7 @@ The text is split into tokens and matched against a fixed list of names. None of
 
 import re
 from collections import deque
+from functools import lru_cache
 from typing import Any
 
 import bayes_core as bc
@@ -22,6 +23,11 @@ _TOKEN = re.compile(r"[()\[\],=]|[^()\[\],=\s]+")
 
 def read_prior(text: str, model: bc.Model) -> Prior:
     """A prior from `formula` or `name:formula`."""
+    return _read_prior(text, model.empty())
+
+
+@lru_cache(maxsize=2048)
+def _read_prior(text: str, model: bc.Model) -> Prior:
     name, _, formula = text.rpartition(":")
     if len(formula) > LENGTH:
         raise ValueError(f"A prior can have at most {LENGTH} characters.")
@@ -36,6 +42,7 @@ def read_prior(text: str, model: bc.Model) -> Prior:
     return Prior(belief, name)
 
 
+@lru_cache(maxsize=2048)
 def write_prior(prior: Prior) -> str:
     formula = prior.preset or write_belief(prior.belief)
     return f"{prior.name}:{formula}" if prior.name else formula

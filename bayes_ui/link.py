@@ -1,5 +1,6 @@
 """A Scenario to and from the query string, which is its only stored form."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
@@ -20,6 +21,8 @@ FIELDS = 200
 LESSON_KEYS = ("lesson", "step", "revealed")
 _NOT_OURS = ("embed", "embed_options", *LESSON_KEYS)  # read by Streamlit, or by the lessons page
 
+_UNSAFE = re.compile(r"[^-\w.(),:\[\]]", re.ASCII)
+
 Fields = dict[str, list[str]]
 
 
@@ -35,7 +38,9 @@ def write(scenario: Scenario) -> str:
     if any(prior.weight != 1 for prior in scenario.priors):
         pairs.append(("weights", ",".join(exact(prior.weight) for prior in scenario.priors)))
     pairs += [(key, OPTIONS[key].write(value)) for key, value in sorted(scenario.options.items())]
-    return "&".join(f"{key}={quote_plus(value, safe='(),:[]')}" for key, value in pairs)
+    return "&".join(
+        [f"{key}={quote_plus(value, '(),:[]') if _UNSAFE.search(value) else value}" for key, value in pairs]
+    )
 
 
 def read(query: str, held: Sample | None = None) -> tuple[Scenario, list[str]]:

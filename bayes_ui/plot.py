@@ -9,6 +9,7 @@ import math
 from binascii import b2a_base64
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -48,16 +49,20 @@ class Axis:
             layout |= {"tickvals": [*map(float, self.ticks)], "ticktext": [*map(escape, self.ticks.values())]}
         return layout if self.visible else layout | {"visible": False}
 
+    @cached_property
+    def _packing(self) -> tuple[float, float, str]:
+        width, size = self.high - self.low, max(abs(self.low), abs(self.high))
+        if self.log:
+            return self.low * 1e-3, self.high * 1e3, "f8"
+        coarse = abs(width) > 0.01 * size and 1e-25 < size < 1e25
+        return self.low - 50 * width, self.high + 50 * width, "f4" if coarse else "f8"
+
     def encode(self, values: ArrayLike) -> dict[str, str]:
         """A typed array. Values far off the axis are brought nearer, where they are still off it."""
-        width, size = self.high - self.low, max(abs(self.low), abs(self.high))
-        low, high = (
-            (self.low * 1e-3, self.high * 1e3)
-            if self.log
-            else (self.low - 50 * width, self.high + 50 * width)
-        )
+        low, high, dtype = self._packing
+        if isinstance(values, list) and not values:
+            return {"dtype": dtype, "bdata": ""}
         near = np.minimum(np.maximum(values, low), high)
-        dtype = "f4" if abs(width) > 0.01 * size and 1e-25 < size < 1e25 and not self.log else "f8"
         return {"dtype": dtype, "bdata": b2a_base64(near.astype(dtype).tobytes(), newline=False).decode()}
 
 
@@ -96,7 +101,7 @@ class Plot:
 
     def _add(self, x: ArrayLike, y: ArrayLike, name: str, side: bool = False, **style: Any) -> None:
         trace = {"x": self.x.encode(x), "y": (_PROBABILITY if side else self.y).encode(y), **style}
-        trace["name"], trace["showlegend"] = escape(name), bool(name)
+        trace["name"], trace["showlegend"] = name and escape(name), bool(name)
         if side:
             trace |= {"yaxis": "y2", "hoverinfo": "skip"}
         self.traces.append(trace)
@@ -168,6 +173,12 @@ class Plot:
     ) -> None:
         marker = {"symbol": symbol, "size": size, **_paint(colour)}
         self._add(x, y, name, side, mode="markers", marker=marker, cliponaxis=not side)
+
+    def arrows(self, x: Array, y: Array, colour: str = INK, name: str = "", heads: int = 1) -> None:
+        """A chain of arrows, each from one point to the next."""
+        marker = {"symbol": "arrow", "angleref": "previous", "size": 13, **_paint(colour)}
+        marker["opacity"] = [0] + [1] * heads
+        self._add(x, y, name, mode="lines+markers", marker=marker, line={"width": 2, **_paint(colour)})
 
     def labels(
         self,

@@ -4,15 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import cache, cached_property
 from typing import Any, cast
 
 import bayes_core as bc
+from bayes_core.evidence import WEIGHT
 from bayes_ui.sample import Origin, Sample
 
 LETTERS = "ABCDEFGH"  # one for each prior, so that no meaning rests on colour alone
 NAME_LENGTH = 40
 LASTING = ("projector", "layout", "interval", "mass")  # options that mean the same under every model
-WEIGHT = bc.Param("weights", "Prior weight", "", 1e-12, 1e12, (0, 10), zero=True)
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ class Prior:
         if len(self.name) > NAME_LENGTH:
             raise ValueError(f"A prior's name can have at most {NAME_LENGTH} characters.")
 
-    @property
+    @cached_property
     def label(self) -> str:
         return self.name or self.preset.capitalize() or str(self.belief)
 
@@ -50,6 +51,7 @@ class Scenario:
                 check_prior(prior.belief, self.data)
 
     @classmethod
+    @cache
     def example(cls, model: type[bc.Model] = bc.Binomial) -> Scenario:
         example = model.example()
         return cls(example.data, tuple(map(Prior, example.priors)))

@@ -104,7 +104,10 @@ def through_route(url, view, scenario, slider):
 
 
 def through_browser(visitor, scenario, slider):
-    load = "link => { const {stage} = document.querySelector('.stage'); stage.drop(); stage.state = {link, edits: []}; stage.send() }"
+    load = """link => {
+      const { stage } = document.querySelector(".stage");
+      stage.drop(), (stage.state = { link, edits: [] }), stage.send();
+    }"""
     visitor.page.evaluate(load, link.write(scenario))
     visitor.settle().page.evaluate(
         "document.querySelectorAll('.panel details').forEach((fold) => (fold.open = true))"
@@ -145,7 +148,8 @@ def main():
                 row.append(0 if asked.no_browser else through_browser(visitor, scenario, slider))
                 results[view.key, size].append(row)
                 tab = scenario.options.get(view.key, "")
-                case = f"{view.key} {tab} {key} {len(scenario.priors)}×{kind} n={scenario.data.amount:.2g} [{slider['name']}]"
+                case = f"{view.key} {tab} {key} {len(scenario.priors)}×{kind} n={scenario.data.amount:.2g}"
+                case += f" [{slider['name']}]"
                 print(f"{row[0]:7.1f} ms {row[1]:7.1f} ms {row[2]:4.0f}/s  {case}", flush=True)
     print(
         "\n| Page | Input | Python, ms | Route, ms | Frames/s | Rows at 30/s or more |\n" + "|---" * 6 + "|"

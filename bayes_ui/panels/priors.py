@@ -1,22 +1,36 @@
 """The list of priors: a card for each, and the buttons that add one."""
 
 from dataclasses import replace
+from functools import partial
 
 import bayes_core as bc
 from bayes_ui import controls
 from bayes_ui.controls import Control
 from bayes_ui.grammar import read_prior, write_prior
-from bayes_ui.panels.editor import FORM, LEVELS, Editor
+from bayes_ui.panels.editor import FORM, LEVELS, OPTIONS, Editor
 from bayes_ui.panels.kinds import conjugate_in
 from bayes_ui.plot import COLOURS
 from bayes_ui.scenario import LETTERS, Prior, Scenario
-from bayes_ui.shared import SELECTED, selected
+from bayes_ui.shared import SELECTED, selected, usual
 
 
 def priors_panel(scenario: Scenario, folded: bool = False, all_sliders: bool = False) -> Control:
     """The selected prior shows its sliders. With `all_sliders`, so does every prior that has only two."""
-    cards = [_card(scenario, index, all_sliders) for index in range(len(scenario.priors))]
-    return controls.group("priors", "Priors", [*cards, _add_buttons(scenario)], folded)
+    model, count = scenario.data.empty(), len(scenario.priors)
+    setting = (
+        model,
+        count,
+        usual(scenario),
+        all_sliders,
+        selected(scenario),
+        *(o.of(scenario) for o in OPTIONS),
+    )
+    cards = [
+        controls.remembered((index, prior, setting), partial(_card, scenario, index, all_sliders))
+        for index, prior in enumerate(scenario.priors)
+    ]
+    buttons = controls.remembered(("add", model, count), partial(_add_buttons, scenario))
+    return controls.group("priors", "Priors", [*cards, buttons], folded)
 
 
 def _card(scenario: Scenario, index: int, all_sliders: bool) -> Control:

@@ -32,8 +32,8 @@ def overlays(
         shown = densities.window(param, [after[chosen]], [before[chosen]])
     else:
         shown = densities.window(param, [*after.values(), *likelihoods], before, [mle], zoom == "full")
-    priors = [densities.curve(belief, shown) for belief in before]
-    curves = {i: densities.curve(belief, shown) for i, belief in after.items()}
+    priors = [_curve(belief, shown, data) for belief in before]
+    curves = {i: _curve(belief, shown, data) for i, belief in after.items()}
     scaled_curves = [densities.curve(belief, shown) for belief in likelihoods]
     sizing = [*([curves[chosen]] if chosen in curves else []), *curves.values(), *priors, *scaled_curves]
     plots = []
@@ -65,12 +65,19 @@ def overlays(
         for i, each in own.items():
             name = legend(scenario, i) if len(groups) == 1 else ""
             densities.draw_belief(plot, each, COLOURS[i], name, width=3.5 if i == chosen else 2.2)
-        _key(plot, improper=not all(c.belief.is_proper for c in sizing))
+        _key(plot, improper=any(len(c.x) and not c.belief.is_proper for c in sizing))
         plot.rule(mle, "" if mle is None else f"MLE {short(mle, shown[1] - shown[0])}")
         densities.mark_overflow(plot, [*own.values(), *(priors[i] for i in group)])
         densities.mark_letters(plot, {LETTERS[i]: each for i, each in own.items()}, mle)
         plots.append(plot)
     return plots
+
+
+def _curve(belief: bc.ScalarBelief, shown: densities.Window, data: bc.Model) -> densities.Curve:
+    """An improper belief about several coordinates has no marginal to draw: its integral diverges."""
+    if belief.is_proper or data.shape == "scalar":
+        return densities.curve(belief, shown)
+    return densities.Curve(belief, np.empty(0), np.empty(0), 0, np.nan)
 
 
 def _key(plot: Plot, improper: bool) -> None:

@@ -58,9 +58,9 @@ def _share(prior: bc.Belief, data: bc.Model) -> float | None:
 
 def sentences(scenario: Scenario, posteriors: Sequence[bc.Belief | None]) -> list[str]:
     posterior = posteriors[selected(scenario)]
-    example = scenario.data.example()
-    as_opened = scenario.data == example.data and tuple(p.belief for p in scenario.priors) == example.priors
-    said = [*[example.story] * as_opened, _pull(scenario, posterior)]
+    example = Scenario.example(type(scenario.data))
+    as_opened = (scenario.data, scenario.priors) == (example.data, example.priors)
+    said = [*([scenario.data.example().story] if as_opened else []), _pull(scenario, posterior)]
     clashing = [
         LETTERS[i] for i, prior in enumerate(scenario.priors) if _clashes(prior.belief, scenario.data)
     ]
