@@ -1,7 +1,7 @@
 """Priors as rival hypotheses. Everything is a natural logarithm, so a factor of 10³⁵⁵ is an ordinary number."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import pairwise
 from typing import Any, Literal
@@ -28,12 +28,18 @@ Against = int | Literal["best", "rest"]
 class Rivals:
     """Several proper priors, each with a prior weight (equal unless given), that have met the same data."""
 
-    def __init__(self, priors: Sequence[Belief], data: Model, weights: Sequence[float] | None = None) -> None:
+    def __init__(
+        self,
+        priors: Sequence[Belief],
+        data: Model,
+        weights: Sequence[float] | None = None,
+        log_evidence: Sequence[float] = (),  # each prior's, where the caller has them already
+    ) -> None:
         given = [1.0] * len(priors) if weights is None else [WEIGHT.check(weight) for weight in weights]
         if not priors or len(given) != len(priors):
             raise ValueError("A comparison needs at least one prior, and one weight for each.")
         self.priors, self.data = tuple(priors), data
-        self.log_evidence: Array = np.array([prior.log_evidence(data) for prior in priors])
+        self.log_evidence: Array = np.array(log_evidence or [prior.log_evidence(data) for prior in priors])
         if not (weighted := np.array(given) > 0).any():
             raise ValueError("Give at least one proper prior a weight above 0.")
         if (best := self.log_evidence[weighted].max()) == -math.inf:
@@ -105,19 +111,27 @@ def log_savage_dickey(prior: Belief, data: Model, value: Any, index: int = 0) ->
     For a vector model the value is that of one marginal, and the null keeps the prior on the other
     coordinates, given that value. Takes an array of values.
     """
-    evidence = prior.log_evidence(data)
+    return _log_gain(prior, data, index)(value)
+
+
+def _log_gain(prior: Belief, data: Model, index: int) -> Callable[[Any], Any]:
+    if (evidence := prior.log_evidence(data)) == -math.inf:
+        raise ValueError(f"These data are impossible under {prior}, so it has no posterior density.")
     if data.shape == "scalar":  # the same ratio by Bayes' rule, and it holds at poles, zeros and atoms too
-        return data.log_likelihood(value) - evidence
+        return lambda value: data.log_likelihood(value) - evidence
     before, after = marginal(prior, index), marginal(prior.update(data), index)
-    low, high = before.support
-    # On the edge of the domain both densities may be 0 or infinite, and the ratio is their limit.
-    inside = np.clip(value, low + 1 / FAR, math.nextafter(high, low))
     assert isinstance(before, Density) and isinstance(after, Density)
-    vanishes = np.zeros(np.shape(value), bool)
-    for end in (0, 1):
-        if after._powers[end] > before._powers[end] and end in before.support:
-            vanishes |= np.equal(value, end)
-    return np.where(vanishes, -np.inf, after.logpdf(inside) - before.logpdf(inside))[()]
+    # On the edge of the domain both densities may be 0 or infinite, and the ratio is their limit.
+    low, high = before.support[0] + 1 / FAR, math.nextafter(before.support[1], 0)
+    zeros = [end for end in (0, 1) if end in before.support and after._powers[end] > before._powers[end]]
+
+    def gain(value: Any) -> Any:
+        values = np.asarray(value, dtype=float)
+        inside = values.clip(low, high)
+        vanishes = (values[..., None] == zeros).any(axis=-1)
+        return np.where(vanishes, -np.inf, after.logpdf(inside) - before.logpdf(inside))[()]
+
+    return gain
 
 
 def support_interval(
@@ -130,20 +144,22 @@ def support_interval(
     if not 0 < factor < math.inf:
         raise ValueError(f"The factor of a support interval must be a positive number, not {factor:g}.")
     before, after = marginal(prior, index), marginal(prior.update(data), index)
-    level = math.log(factor)
+    level, gain, (first, last) = math.log(factor), _log_gain(prior, data, index), after.span()
     low, high = max(before.support[0], -FAR), min(before.support[1], FAR)
     best = data.marginal_mles()[index]
     marks = [low, high, *before.span(), *([] if best is None else [min(max(best, low), high)])]
-    points = np.unique(np.concatenate((marks, np.linspace(*after.span(), 41)))).tolist()
-    excess = (log_savage_dickey(prior, data, np.array(points), index) - level).tolist()
+    points = np.unique(
+        np.concatenate((marks, (first + (last - first) * np.linspace(-1, 2, 121)).clip(low, high)))
+    ).tolist()
+    excess = (gain(np.array(points)) - level).tolist()
 
     def miss(value: float) -> float:
-        return float(log_savage_dickey(prior, data, value, index)) - level
+        return float(gain(value)) - level
 
     ends = [before.support[0]] if excess[0] >= 0 else []
     for (a, fa), (b, fb) in pairwise(zip(points, excess, strict=True)):
         if (fa < 0) != (fb < 0):
-            ends.append(solve(miss, a, b, fa, fb, 1e-9) if fa < 0 else solve(miss, b, a, fb, fa, 1e-9))
+            ends.append(solve(miss, a, b, fa, fb, 1e-8) if fa < 0 else solve(miss, b, a, fb, fa, 1e-8))
     ends += [before.support[1]] if excess[-1] >= 0 else []
     return tuple(zip(ends[::2], ends[1::2], strict=True))
 

@@ -39,4 +39,8 @@ GLOSSARY = {
     "Point null": "The hypothesis that the parameter has exactly one value.",
     "Support interval": "The values whose density the data multiplied by at least the support level.",
     "Sequential updating": "Using each posterior as the next prior. It ends where one update with all the data does.",
+    "Set of priors": "Every prior inside a polygon. Each is updated alone; mixtures of them are not included.",
+    "Lower and upper": "The least and greatest value over the set. An arrow (→) marks one that is only approached.",
+    "Natural coordinates": "The numbers that a prior's log density is linear in. Data simply add to them.",
+    "Near-ignorance": "Walley's set of all priors with strength s, whatever their mean.",
 }

@@ -3,9 +3,10 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import lru_cache
-from typing import Any, cast
+from typing import Any
 
 import bayes_core as bc
+from bayes_core.evidence import marginal as marginal
 from bayes_ui import controls
 from bayes_ui.controls import Control
 from bayes_ui.numerals import bracket, number, percent, short, widen
@@ -66,11 +67,6 @@ def posterior(prior: bc.Belief, data: bc.Model) -> bc.Belief | None:
         if prior.is_proper and prior.log_evidence(data) == -float("inf"):
             return None
         raise
-
-
-def marginal(belief: bc.Belief, index: int) -> bc.ScalarBelief:
-    """The belief about one coordinate of θ. A scalar belief is its own."""
-    return belief.marginal(index) if isinstance(belief, bc.VectorBelief) else cast(bc.ScalarBelief, belief)
 
 
 def usual(scenario: Scenario, index: int = 0) -> tuple[float, float]:

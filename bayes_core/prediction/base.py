@@ -103,7 +103,9 @@ class Predictive(ABC):
         low, high = max(low, self.support[0]), min(high, self.support[1])
         if self.discrete and high - low <= 100:
             return np.arange(math.ceil(low), math.floor(high) + 1, dtype=float)
-        points = np.concatenate([np.linspace(low, high, 25), self.landmarks()])
+        skewed = low == self.support[0] and self.support[1] == math.inf  # then it rises steeply from 0
+        shares = np.linspace(0, 1, 60) ** 2 if skewed else np.linspace(0, 1, 25)
+        points = np.concatenate([low + (high - low) * shares[:-1], [high], self.landmarks()])
         points = np.round(points) if self.discrete else points
         return np.unique(points[(low <= points) & (points <= high)])
 
@@ -139,7 +141,7 @@ class Predictive(ABC):
             first, last = self._inside(low, high)
             if first > last:
                 break
-            t = min(max(float(np.ceil(t)) if self.discrete else t, first), last)
+            t = min(max(float(np.ceil(t)) + 0.0 if self.discrete else t, first), last)
             miss = float(ndtri(self.beyond(t, upper))) * (-1 if upper else 1) - target
             if abs(miss) < _SETTLED and smooth:
                 return t

@@ -105,7 +105,7 @@ class Panels:
 
     def _masses(self) -> Array:
         lower, upper = self._tails.T
-        return np.where(lower[1:] < 0.5, lower[1:] - lower[:-1], upper[:-1] - upper[1:]).clip(0)
+        return np.asarray(np.where(lower[1:] < 0.5, np.diff(lower), -np.diff(upper)).clip(0))
 
     def _refine(self) -> bool:
         """Cut each panel whose mass comes out wrong into three. False when none does."""

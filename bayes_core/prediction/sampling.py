@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import Any, ClassVar
 
 import numpy as np
-from scipy.special import ndtri
+from scipy.special import ndtr, ndtri
 
 from bayes_core.belief import ScalarBelief
 from bayes_core.beliefs.mixture import Mixture
@@ -20,6 +20,7 @@ from bayes_core.prediction.panels import NODES, RUNNING, WEIGHTS, Link, Panels
 # Panel edges round the likelihood's peak, in its widths. The outer ones are for tails that fall like e^−z.
 _AROUND = np.array([-38, -25, -16, -10, -6.5, -4, -2.5, -1.25, 0, 1.25, 2.5, 4, 6.5, 10, 16, 25, 38])
 _BELL = np.concatenate(([-9, -6, -4.5, -3.75], np.linspace(-3.25, 3.25, 41), [3.75, 4.5, 6, 9]))
+_SCORES = (-6.0, -3.0, -1.5, 0.0, 1.5, 3.0, 6.0)
 
 
 class Sampling(ABC):
@@ -202,23 +203,27 @@ class Compound(Predictive):
         return min(float(mean), 1e300), min(math.sqrt(var), 1e300)
 
     def landmarks(self) -> Array:
-        """Where the belief's own points land, blurred by the sampling noise; and round any cut in it."""
-        theta = self.belief.grid(*(span := self.belief.span()))
-        means, _ = self.sampling.spread(theta[np.linspace(0, len(theta) - 1, len(_BELL)).astype(int)])
-        centre, noise = self._typical
+        """Where the belief's rough quantiles land, blurred by the sampling noise; and round any cut in it."""
+        link, (centre, noise) = self.sampling.link, self._typical
+        rough = np.sort(link(np.array([self.belief._guess(float(ndtr(-abs(z))), z > 0) for z in _SCORES])))
+        means, _ = self.sampling.spread(link.back(np.interp(_BELL, _SCORES, rough)))
         gaps = np.sort(np.minimum(means, 1e300)) - centre
-        blurred = centre + np.hypot(gaps, _BELL * noise) * np.sign(gaps + _BELL * noise)
+        blurred = centre + np.hypot(gaps, _BELL * noise) * np.sign(_BELL)
         cuts = np.array([end for end in self.belief.support if math.isfinite(end)])
         return np.concatenate(
-            (blurred, _bells(*self.sampling.spread(cuts), _BELL[::6], self.discrete), self._ends(span))
+            (
+                blurred,
+                _bells(*self.sampling.spread(cuts), _BELL[::6], self.discrete),
+                self._ends(rough[-2] - rough[1]),
+            )
         )
 
-    def _ends(self, span: tuple[float, float]) -> Array:
+    def _ends(self, width: float) -> Array:
         """A belief that hugs an end of θ's range leaves a spike on the few most extreme counts."""
         reach = min(self.support[1] / 20, 1e12)
-        if not self.discrete or np.ptp(self.sampling.link(np.array(span))) < 16:
+        if not self.discrete or width < 16:
             return np.empty(0)
-        steps = 2.5 ** np.arange(math.log(max(reach, 1), 2.5))
+        steps = 1.8 ** np.arange(math.log(max(reach, 1), 1.8))
         return np.concatenate((steps, self.support[1] - steps))
 
 

@@ -1,8 +1,16 @@
 """The list of views, and of the options that they declare."""
 
-from bayes_ui.views import compare, evidence, information, jeffreys, predict, sequence
+from bayes_ui.views import compare, evidence, imprecise, information, jeffreys, predict, sequence
 
-_LISTED = (compare.VIEW, sequence.VIEW, predict.VIEW, evidence.VIEW, jeffreys.VIEW, information.VIEW)
+_LISTED = (
+    compare.VIEW,
+    sequence.VIEW,
+    predict.VIEW,
+    evidence.VIEW,
+    jeffreys.VIEW,
+    information.VIEW,
+    imprecise.VIEW,
+)
 
 VIEWS = {view.key: view for view in _LISTED}
 OPTIONS = {option.key: option for view in _LISTED for option in view.options}
