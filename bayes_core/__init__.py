@@ -20,6 +20,7 @@ from bayes_core.observations import Column
 from bayes_core.params import Param
 from bayes_core.prediction import conflict, plug_in, predictive
 from bayes_core.prediction.base import Predictive
+from bayes_core.sets.prior_set import PriorSet
 from bayes_core.stream import Recorded, Scattered, Stream
 
 __all__ = [
@@ -46,6 +47,7 @@ __all__ = [
     "PointMass",
     "Poisson",
     "Predictive",
+    "PriorSet",
     "Recorded",
     "Rivals",
     "ScalarBelief",

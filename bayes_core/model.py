@@ -281,6 +281,14 @@ class Model(Declared, ABC):
     def reduced(self, index: int) -> tuple[ScalarModel, str]:
         """A model with one parameter about a coordinate of θ, and a sentence on what it leaves out."""
 
+    def reduced_prior(self, prior: Any, index: int) -> Any:
+        """What a prior says about the parameter of `reduced(index)`."""
+        return prior
+
+    def describe_one(self, row: Array) -> str:
+        """One observation, given as a row of `columns`, in a word or two."""
+        return f"{row[0]:.6g}"
+
     @abstractmethod
     def estimator(self, theta: Any, index: int = 0) -> Estimator:
         """How the MLE of one of `marginal_params` varies over samples of this size, drawn at θ."""

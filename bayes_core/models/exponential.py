@@ -67,6 +67,9 @@ class Exponential(RateModel):
     def describe(self) -> str:
         return f"{counted(self.events, 'event')} in a time at risk of {self.time:.6g}"
 
+    def describe_one(self, row: Array) -> str:
+        return f"{'death' if row[1] else 'censored'} at {row[0]:.6g}"
+
     def _statistics(self, rows: Array, at: Positions) -> dict[str, Array]:
         return {"events": self.events + totals(rows[:, 1])[at], "time": self.time + totals(rows[:, 0])[at]}
 

@@ -1,6 +1,7 @@
 """Counts of outcomes that each fall into one of K named categories."""
 
 from dataclasses import dataclass, replace
+from math import fsum
 from typing import Any, Self
 
 import numpy as np
@@ -8,6 +9,7 @@ from scipy.special import entr
 
 from bayes_core import tex
 from bayes_core.belief import Belief
+from bayes_core.beliefs.beta import Beta
 from bayes_core.beliefs.dirichlet import Dirichlet, check_categories, on_simplex
 from bayes_core.estimator import Estimator
 from bayes_core.model import Example, Model, Outcome, Positions, counted, stated
@@ -139,6 +141,10 @@ class Multinomial(Model):
     def reduced(self, index: int) -> tuple[Binomial, str]:
         coin = Binomial.derived(n=sum(self.counts), k=self.counts[index])
         return coin, f"This page needs one parameter, so it counts {self.names[index]} against all the rest."
+
+    def reduced_prior(self, prior: Dirichlet, index: int) -> Beta:
+        """The marginal; where another α is 0, the limit of the marginals."""
+        return Beta.derived(a=prior.alpha[index], b=fsum(prior.alpha[:index] + prior.alpha[index + 1 :]))
 
     def fisher(self, theta: Any) -> Any:
         """A matrix in the first K − 1 probabilities, which fix the last."""

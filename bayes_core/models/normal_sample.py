@@ -9,6 +9,7 @@ import numpy as np
 from bayes_core import tex
 from bayes_core.belief import Belief
 from bayes_core.beliefs.gamma import Gamma
+from bayes_core.beliefs.normal import Normal
 from bayes_core.beliefs.normal_inverse_gamma import NormalInverseGamma
 from bayes_core.beliefs.student import StudentT
 from bayes_core.estimator import Estimator
@@ -173,6 +174,11 @@ class NormalSample(Model):
         sigma = self.sd if self.squares else 1.0
         known = NormalMean.derived(n=self.n, mean=self.mean, sigma=sigma)
         return known, f"This page needs one parameter, so it takes σ = {sigma:.4g} as known."
+
+    def reduced_prior(self, prior: NormalInverseGamma, index: int) -> Normal:
+        """The belief about μ, given that σ."""
+        sigma = self.reduced(index)[0].sigma
+        return Normal.derived(mu=prior.mu, sigma=sigma / sqrt(prior.strength) if prior.strength else inf)
 
     def fisher(self, theta: Any) -> Any:
         return np.diag([1.0, 2.0]) / self._split(theta)[1][..., None, None] ** 2

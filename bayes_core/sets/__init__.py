@@ -1,0 +1,1 @@
+"""Sets of priors. In natural coordinates the data move every member by the same vector."""
