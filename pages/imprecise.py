@@ -1,0 +1,4 @@
+from bayes_ui.page import page
+from bayes_ui.views import imprecise
+
+page("What if no single prior will do?", imprecise.VIEW)
