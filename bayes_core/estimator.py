@@ -28,13 +28,19 @@ class Estimator:
     like: ScalarModel  # the data hold as much information about this coordinate
     worth: float  # as this many observations of that model
 
+    def __post_init__(self) -> None:
+        if not self.worth:
+            raise ValueError("This sample is too small to have an MLE.")
+
     def place(self, value: Any, stable: bool) -> Any:
         return self.like.arc(value) if stable else value
 
     def limit(self, stable: bool = False) -> Normal:
         """N(θ, I⁻¹/n)."""
-        information = 1.0 if stable else float(self.like.fisher(self.truth))
-        centre, error = float(self.place(self.truth, stable)), (self.worth * information) ** -0.5
+        if (information := float(self.like.fisher(self.truth))) == math.inf:
+            raise ValueError("On the edge of the domain the MLE does not vary, so it has no normal limit.")
+        centre = float(self.place(self.truth, stable))
+        error = (self.worth * (1 if stable else information)) ** -0.5
         if error <= 1e-13 * abs(centre):
             raise ValueError(
                 "The MLE varies by less than a computer can resolve here. Choose a smaller sample."

@@ -87,9 +87,16 @@ class Model(Declared, ABC):
         """The n of I⁻¹/n, counted in `horizon`: the log likelihood is its peak less n × KL(MLE ‖ θ)."""
         return self.amount
 
-    @abstractmethod
     def resized(self, size: float) -> Self:
         """Imagined data of this `size` with the same MLE. Their counts need not be whole."""
+        if not self.size:
+            raise ValueError("These data have no observations or events to multiply.")
+        if not (least := int(self.shape == "pair")) < size < np.inf:
+            raise ValueError(f"The size must be a number above {least}, not {size:g}.")
+        return self._resized(size)
+
+    @abstractmethod
+    def _resized(self, size: float) -> Self: ...
 
     @property
     def is_empty(self) -> bool:

@@ -55,7 +55,7 @@ class Binomial(ScalarModel):
     def amount(self) -> float:
         return self.n
 
-    def resized(self, size: float) -> Self:
+    def _resized(self, size: float) -> Self:
         return self.derived(n=size, k=self.k / self.n * size)
 
     def describe(self) -> str:

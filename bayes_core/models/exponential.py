@@ -61,7 +61,7 @@ class Exponential(RateModel):
     def size(self) -> float:
         return self.events
 
-    def resized(self, size: float) -> Self:
+    def _resized(self, size: float) -> Self:
         return self.derived(events=size, time=self.time / self.events * size)
 
     def describe(self) -> str:

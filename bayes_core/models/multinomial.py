@@ -72,7 +72,7 @@ class Multinomial(Model):
     def amount(self) -> float:
         return sum(self.counts)
 
-    def resized(self, size: float) -> Self:
+    def _resized(self, size: float) -> Self:
         return self.derived(counts=tuple(k / self.amount * size for k in self.counts), names=self.names)
 
     def describe(self) -> str:

@@ -72,7 +72,7 @@ class NormalMean(ScalarModel):
     def amount(self) -> float:
         return self.n
 
-    def resized(self, size: float) -> Self:
+    def _resized(self, size: float) -> Self:
         return self.derived(n=size, mean=self.mean, sigma=self.sigma)
 
     def describe(self) -> str:

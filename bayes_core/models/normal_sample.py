@@ -71,7 +71,7 @@ class NormalSample(Model):
         """Σ(x − mean)²."""
         return max(self.n - 1, 0) * self.sd**2
 
-    def resized(self, size: float) -> Self:
+    def _resized(self, size: float) -> Self:
         return self.derived(n=size, mean=self.mean, sd=sqrt(self.squares / self.n * size / (size - 1)))
 
     def describe(self) -> str:
@@ -231,6 +231,8 @@ class NormalSample(Model):
 
     def estimator(self, theta: Any, index: int = 0) -> Estimator:
         """One observation says half as much about σ² as one lifetime says about its rate."""
+        if self.n <= index:
+            raise ValueError("This sample is too small to have that MLE.")
         mu, sigma = (point := self.inside(theta)).tolist()
         law = self.predict_at(point, index)
         if index == 0:

@@ -55,7 +55,7 @@ class Poisson(RateModel):
     def amount(self) -> float:
         return self.exposure
 
-    def resized(self, size: float) -> Self:
+    def _resized(self, size: float) -> Self:
         return self.derived(total=self.total / self.exposure * size, exposure=size)
 
     def describe(self) -> str:

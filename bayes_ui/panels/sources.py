@@ -3,8 +3,6 @@
 from dataclasses import replace
 from typing import Any, cast
 
-import numpy as np
-
 import bayes_core as bc
 from bayes_core.datasets import DATASETS
 from bayes_core.model import counted
@@ -12,6 +10,7 @@ from bayes_core.reading import is_censorable
 from bayes_ui import controls, sources
 from bayes_ui.controls import Control
 from bayes_ui.numerals import exact, tidy
+from bayes_ui.point import with_share
 from bayes_ui.scenario import Scenario
 from bayes_ui.shared import SEED
 
@@ -121,17 +120,16 @@ def _simulated(scenario: Scenario) -> list[Control]:
 
 def _truth(scenario: Scenario, size: int) -> list[Control]:
     simplex = scenario.data.shape == "simplex"
-    point = np.array(scenario.origin["true"].split(","), float)
+    point = [*map(float, scenario.origin["true"].split(","))]
 
     def one(index: int, param: bc.Param) -> Control:
         def change(value: float) -> Scenario:
-            others = np.delete(point, index)
-            if simplex:  # the others keep their ratios, and share what is left
-                shares = others if others.sum() else np.ones(len(others))
-                others = np.array([tidy((1 - value) * share / shares.sum(), 4) for share in shares])
-            return sources.simulated(scenario, ",".join(map(exact, np.insert(others, index, value))), size)
+            moved = (
+                with_share(point, index, value) if simplex else (*point[:index], value, *point[index + 1 :])
+            )
+            return sources.simulated(scenario, ",".join(map(exact, moved)), size)
 
-        shown = tidy(point[index] / point.sum(), 3) if simplex else point[index]
+        shown = tidy(point[index] / sum(point), 3) if simplex else point[index]
         return controls.slider(f"true.{index}", param, shown, change)
 
     return [one(*pair) for pair in enumerate(sources.true_params(scenario.data))]

@@ -16,7 +16,8 @@ from bayes_ui.options import Choice
 from bayes_ui.plot import COLOURS, GREY, INK, Axis, Plot
 from bayes_ui.scenario import LETTERS, Scenario
 from bayes_ui.shared import MASS, component, legend, marginal, selected
-from bayes_ui.views.information_parts import EXACT, IMAGINED, SUPPOSED, size_text
+from bayes_ui.views.information_parts import EXACT, IMAGINED, SUPPOSED, crowding, followed, size_text
+from bayes_ui.views.sequence_run import NUMERICAL, effort
 
 METHOD = Choice("method", "wald", "Method", {name.lower().replace("–", "-"): name for name in INTERVALS})
 
@@ -42,8 +43,8 @@ def _priors(scenario: Scenario) -> dict[int, bc.ScalarBelief]:
     """Whether an improper Dirichlet has a posterior depends on the other counts too, so it is left out."""
     return {
         i: marginal(prior.belief, component(scenario))
-        for i, prior in enumerate(scenario.priors)
-        if prior.belief.is_proper or len(scenario.data.theta) < 3
+        for i in followed(scenario)
+        if (prior := scenario.priors[i]).belief.is_proper or len(scenario.data.theta) < 3
     }
 
 
@@ -64,16 +65,23 @@ def _curve(source: Source, n: int, mass: float, near: float) -> tuple[Array, Arr
 @lru_cache(maxsize=256)
 def _ends(source: Source, coin: bc.Binomial, mass: float) -> list[str]:
     found = _rule(source)(coin, mass) if coin.n else None
+    if source == "Wald" and found and coin.k in (0, coin.n):
+        return ["collapses"] * 2
     return [number(end, found[1] - found[0]) for end in found] if found else [NONE, NONE]
 
 
 def draw(scenario: Scenario) -> Frame:
     (coin, p), n, mass = _coin(scenario), int(IMAGINED.of(scenario)), MASS.of(scenario)
     priors, chosen, method = _priors(scenario), selected(scenario), _method(scenario)
-    plots = [_plot(scenario, method, f"{method} interval", EXACT)]
-    if chosen in priors:
-        title = f"Equal tails from {legend(scenario, chosen)}"
-        plots.append(_plot(scenario, priors[chosen], title, COLOURS[chosen]))
+    drawn: list[tuple[Source, str, str]] = [(method, f"{method} interval", EXACT)]
+    said = _sentences(scenario) + crowding(scenario)
+    if chosen not in priors:
+        said.append("An improper Dirichlet prior has no coverage of its own for one category.")
+    elif effort([priors[chosen]], coin) > 4 * NUMERICAL:
+        said.append(f"Prior {LETTERS[chosen]} has too many truncated parts for a whole curve.")
+    else:
+        drawn.append((priors[chosen], f"Equal tails from {legend(scenario, chosen)}", COLOURS[chosen]))
+    plots = _plots(scenario, drawn)
     sources: dict[str, Source] = {name: name for name in INTERVALS}
     sources |= {f"Prior {LETTERS[i]}": prior for i, prior in priors.items()}
     lows, highs = zip(*(_ends(source, coin, mass) for source in sources.values()), strict=True)
@@ -83,25 +91,29 @@ def draw(scenario: Scenario) -> Frame:
         Row(["Your data: to", *highs]),
     ]
     table = Table("Coverage, and the intervals for your data", [percent(mass), *sources], rows)
-    return Frame(plots, _sentences(scenario), [table])
+    return Frame(plots, said, [table])
 
 
-def _plot(scenario: Scenario, source: Source, title: str, colour: str) -> Plot:
+def _plots(scenario: Scenario, drawn: list[tuple[Source, str, str]]) -> list[Plot]:
+    """A plot for each source, with its title and colour, all on the same axes."""
     p, n, mass = _coin(scenario)[1], int(IMAGINED.of(scenario)), MASS.of(scenario)
-    x, y = _curve(source, n, mass, p if n > WHOLE else 0.5)
-    low, high = (0.0, 1.0) if n <= WHOLE else _inside(float(x[0]), float(x[-1]), p)
-    here, param = _at(source, n, mass, p), scenario.data.theta[component(scenario)]
-    # The axis starts near the promise while that shows most of the curve, and the marked point.
-    typical = min(here, float(np.quantile(np.interp(np.linspace(low, high, 41), x, y), 0.15)))
-    floor = next(f for f in (0.8, 0.5, 0) if f <= min(typical, 2 * mass - 1 if f else 1))
-    alt = f"{title}: exact coverage against {param.symbol} at {size_text(scenario)}; {percent(here)} at {short(p)}."
-    axes = Axis(f"True {param.symbol}", low, high), Axis("coverage", floor, 1 + (1 - floor) / 8)
-    plot = Plot(alt, *axes, title)
-    plot.line([low, high], [mass, mass], GREY, f"the stated {percent(mass)}", "dash", 1.5)
-    plot.line(x, y, colour, width=1.8)
-    plot.rule(p, percent(here), height=1.02)
-    plot.points([p], [here], INK, "true value", "circle-open")
-    return plot
+    curves = [_curve(source, n, mass, p if n > WHOLE else 0.5) for source, _, _ in drawn]
+    marked = [_at(source, n, mass, p) for source, _, _ in drawn]
+    low, high = _inside(max(float(x[0]) for x, _ in curves), min(float(x[-1]) for x, _ in curves), p)
+    # The axis starts near the promise, for as long as that shows most of each curve and the marked points.
+    lows = [np.sort(np.interp(np.linspace(low, high, 41), x, y))[5] for x, y in curves]
+    floor = max([0, *(f for f in (0.5, 0.8, 0.9) if f < min(*lows, *marked, mass) - 0.015)])
+    symbol = scenario.data.theta[component(scenario)].symbol
+    axes = Axis(f"True {symbol}", low, high), Axis("coverage", floor, 1 + (1 - floor) / 8)
+    plots = []
+    for (_, title, colour), (x, y), here in zip(drawn, curves, marked, strict=True):
+        alt = f"{title}: exact coverage against {symbol} at {size_text(scenario)}; {percent(here)} at {short(p)}."
+        plots.append(plot := Plot(alt, *axes, title))
+        plot.line([low, high], [mass, mass], GREY, f"the stated {percent(mass)}", "dash", 1.5)
+        plot.line(x, y, colour, width=1.8)
+        plot.rule(p, percent(here), height=1.02)
+        plot.points([p], [here], INK, "true value", "circle-open")
+    return plots
 
 
 def _inside(low: float, high: float, p: float) -> tuple[float, float]:
@@ -136,9 +148,9 @@ def _sentences(scenario: Scenario) -> list[str]:
             f"Past {WHOLE} trials the jumps are too many to draw, so the plots zoom in on that value."
         )
     else:
-        said.append("A credible interval keeps its promise on average over its prior, not at each value.")
-    if selected(scenario) not in _priors(scenario):
-        said.append("An improper Dirichlet prior has no coverage of its own for one category.")
+        said.append(
+            "A proper prior's interval keeps its promise on average over that prior, not at each value."
+        )
     return said
 
 
@@ -171,12 +183,12 @@ def working(scenario: Scenario) -> Working:
 def script(scenario: Scenario) -> str:
     p, index = _coin(scenario)[1], component(scenario)
     about = "" if scenario.data.shape == "scalar" else f".marginal({index})"
-    proper = " if prior.is_proper" * (len(scenario.data.theta) > 2)
     return f"""\
 from bayes_core.coverage import INTERVALS, Coverage, credible
 
 coin, mass = data.reduced({index})[0], {MASS.of(scenario)}
-rules = INTERVALS | {{name: credible(prior{about}) for name, prior in priors{proper}}}
+shown = [priors[i] for i in {[*_priors(scenario)]}]
+rules = INTERVALS | {{name: credible(prior{about}) for name, prior in shown}}
 for name, rule in rules.items():
     print(name)
     print("  coverage", Coverage(rule, {int(IMAGINED.of(scenario))}, mass).at({p!r}))

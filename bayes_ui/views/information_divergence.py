@@ -136,7 +136,7 @@ def _rings(data: bc.Model, probe: Any) -> Plot:
         mesh = np.stack((first, (1 - first) * share, (1 - first) * (1 - share)), -1)
     else:
         plane = Plane(data, (0, 1))
-        plot = plane.plot(alt, title, mle + mle[1] * np.array([[-1, -0.6], [1, 1.1]]))
+        plot = plane.plot(alt, title, mle + mle[1] * np.array([[-1.4, -0.6], [1.4, 1.1]]))
         mesh = plane.lift(np.linspace(plot.x.low, plot.x.high, 61), np.linspace(plot.y.low, plot.y.high, 61))
     x, y = np.moveaxis(joint.flat(mesh), -1, 0)
     _overlay(plot, contours(x, y, np.sqrt(_kl(data, mesh)), np.sqrt(LEVELS).tolist()), ellipses, True)

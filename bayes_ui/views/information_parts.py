@@ -1,6 +1,7 @@
 """What the information page's tabs share: the imagined sample, the true value, and a plane for θ."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -15,7 +16,8 @@ from bayes_ui.options import Number
 from bayes_ui.plot import COLOURS, GREY, Axis, Plot
 from bayes_ui.point import Point
 from bayes_ui.scenario import Scenario
-from bayes_ui.shared import component, usual
+from bayes_ui.shared import component, selected, usual
+from bayes_ui.views.sequence_run import NUMERICAL, beliefs, effort
 
 EXACT = COLOURS[7]  # the colour that is least often a prior's
 
@@ -24,7 +26,7 @@ def _size(model: bc.Model) -> bc.Param:
     """A variance needs two observations."""
     param = model.horizon
     low = 2 if model.shape == "pair" else 1 if param.integer else param.low
-    return replace(param, label=f"Imagined {param.label.lower()}", low=low, zero=False)
+    return replace(param, label="Imagined", low=low, zero=False)
 
 
 def _actual_size(scenario: Scenario) -> float:
@@ -82,6 +84,17 @@ def point_sliders(point: Point, scenario: Scenario) -> list[Control]:
     return sliders if has_plane(scenario.data) else [sliders[component(scenario)]]
 
 
+def followed(scenario: Scenario) -> Sequence[int]:
+    """The priors to follow through many imagined samples: all of them, unless that would stall the page."""
+    affordable = effort(beliefs(scenario), scenario.data) <= 12 * NUMERICAL
+    return range(len(scenario.priors)) if affordable else [selected(scenario)]
+
+
+def crowding(scenario: Scenario) -> list[str]:
+    crowded = len(followed(scenario)) < len(scenario.priors)
+    return ["These priors have so many parts that only the selected one is followed."] * crowded
+
+
 def hat(symbol: str) -> str:
     return f"{symbol[0]}\u0302{symbol[1:]}"
 
@@ -101,7 +114,7 @@ def mark_impossible(plot: Plot, low: float, high: float) -> None:
     """Hatch what lies outside the domain, where a normal curve still puts mass."""
     spans = [(a, b) for a, b in ((plot.x.low, low), (high, plot.x.high)) if a < b]
     x = [value for a, b in spans for value in (a, a, b, b)]
-    plot.hatch(x, [0, plot.y.high, plot.y.high, 0] * len(spans), "impossible")
+    plot.hatch(x, [0, plot.y.high, plot.y.high, 0] * len(spans), "impossible" if spans else "")
 
 
 @dataclass(frozen=True)
@@ -133,7 +146,7 @@ class Plane:
         axes = []
         for index, values in zip(self.axes, shown.T, strict=True):
             param, low, high = self.model.theta[index], np.nanmin(values), np.nanmax(values)
-            low, high = widen(low - (high - low) / 12, high + (high - low) / 12, 6)
+            low, high = widen(low - (high - low) / 12, high + (high - low) / 12, 10)
             name = self.model.categories[index] if self.model.categories else param.label
             axes.append(Axis(f"{name} {hat(param.symbol) if hats else param.symbol}", low, high))
         plot = Plot(alt, axes[0], axes[1], title)

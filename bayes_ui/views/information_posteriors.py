@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from bayes_ui.frame import Frame, Row, Table, Working
 from bayes_ui.numerals import NONE, number, percent, short
 from bayes_ui.plot import COLOURS, INK, Axis, Plot
 from bayes_ui.scenario import LETTERS, Scenario
-from bayes_ui.shared import MASS, component, legend, marginal, selected
+from bayes_ui.shared import MASS, component, legend, marginal, moment, selected
 from bayes_ui.source import code
 from bayes_ui.views import information_parts as parts
 from bayes_ui.views.information_parts import IMAGINED, Plane, has_plane, size_text
@@ -61,7 +61,7 @@ def draw(scenario: Scenario) -> Frame:
         )
     ]
     table = Table("Posteriors and the normal limit", ["Prior", "Mean", "Sd", "Distance from normal"], rows)
-    return Frame(plots, _sentences(scenario, data, posteriors, distances), [table])
+    return Frame(plots, _sentences(scenario, data, posteriors, distances) + parts.crowding(scenario), [table])
 
 
 def _cells(belief: bc.ScalarBelief | None) -> list[str]:
@@ -101,9 +101,9 @@ def _approach(scenario: Scenario, now: list[float], regular: bool) -> Plot:
     low, high = min(low, size), max(high, size)
     sizes = np.geomspace(low, high, POINTS)
     samples = [data.resized(each) for each in sizes.tolist()]
-    curves = np.array(
-        [[_distance(prior.belief, each, index) for each in samples] for prior in scenario.priors]
-    )
+    curves = np.full((len(now), POINTS), np.nan)
+    for i in parts.followed(scenario):  # with a gap where the normal is too thin for floating point
+        curves[i] = [moment(partial(_distance, scenario.priors[i].belief, each, index)) for each in samples]
     least = min([0.01, *curves[curves > FLOOR]])
     bottom, param = 10.0 ** math.floor(math.log10(least)), data.horizon
     ends = ", ".join(f"{LETTERS[i]} {short(last)}" for i, last in enumerate(curves[:, -1]))
@@ -131,9 +131,10 @@ def _joint(scenario: Scenario, data: bc.Model) -> Plot:
         lines = [plane.project(joint.shares(line)) for line in lines]
     ring = plane.project(ellipse(data, mle, -math.log1p(-mass) / data.size))
     alt = f"The densest {percent(mass)} of each posterior at {size_text(scenario)}, and of the normal limit."
-    plot = plane.plot(
-        alt, f"Both coordinates: densest {percent(mass)}", np.concatenate((ring, lines[chosen]))
-    )
+    main = np.concatenate((ring, lines[chosen]))
+    low, high = np.nanmin(main, axis=0), np.nanmax(main, axis=0)
+    others = np.concatenate(lines).clip(low - (high - low) / 2, high + (high - low) / 2)
+    plot = plane.plot(alt, f"Both coordinates: densest {percent(mass)}", np.concatenate((main, others)))
     for i, line in enumerate(lines):
         plot.line(line[:, 0], line[:, 1], COLOURS[i], width=3.5 if i == chosen else 2)
     plot.line(ring[:, 0], ring[:, 1], INK, "", "dash", 2)
@@ -154,7 +155,7 @@ def _sentences(
     scenario: Scenario, data: bc.Model, posteriors: list[bc.ScalarBelief | None], distances: list[float]
 ) -> list[str]:
     index, chosen, n = component(scenario), selected(scenario), data.horizon.symbol
-    mle, posterior, letter = data.marginal_mles()[index], posteriors[chosen], LETTERS[chosen]
+    mle, posterior, letter = scenario.data.marginal_mles()[index], posteriors[chosen], LETTERS[chosen]
     if data.mle() is None or mle is None:
         reason = "There are no data yet" if data.is_empty else "These data have no spread"
         return [
@@ -170,16 +171,15 @@ def _sentences(
         return [f"Prior {letter} has no proper posterior after these data."]
     said = (
         f"If the same MLE came from {size_text(scenario)}, posterior {letter} and the normal limit would differ by "
-        f"at most {short(distances[chosen], digits=2)} on any probability."
+        f"up to {short(distances[chosen])} on a probability."
     )
     prior = marginal(scenario.priors[chosen].belief, index)
     if any(value == mle for value, _ in prior.atoms()):
         return [said, "Its point mass at the MLE never spreads out, so the gap does not close."]
-    if prior.log_kernel(mle) == -math.inf or mle in prior.support:
-        return [
-            said,
-            "This prior has no density on one side of the MLE, or on both, so the gap never closes.",
-        ]
+    if prior.log_kernel(mle) == -math.inf:
+        return [said, "This prior has no density at the MLE, so the gap never closes."]
+    if any(mle in part.support for part in (prior.parts if isinstance(prior, bc.Mixture) else [prior])):
+        return [said, "This prior is cut off right at the MLE, so the gap never closes."]
     return [said, f"In the end the prior is forgotten, and the gap shrinks like 1/√{n} or faster."]
 
 

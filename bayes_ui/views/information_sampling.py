@@ -76,8 +76,7 @@ def _outline(estimator: Estimator, stable: bool, low: float, high: float) -> tup
         edges = np.append(t - 0.5, t[-1] + 0.5)
         edges = estimator.place(edges.clip(*law.support) / per, stable) if stable else edges / per
         heights, floor = law.pdf(t) / np.diff(edges), np.zeros(len(t))
-        gap = np.diff(edges) * 0.04 * (len(t) < 40)
-        left, right = edges[:-1] + gap, edges[1:] - gap
+        left, right = edges[:-1], edges[1:]
         return np.column_stack((left, left, right, right)).ravel(), np.column_stack(
             (floor, heights, heights, floor)
         ).ravel()
@@ -104,7 +103,8 @@ def _line(scenario: Scenario, estimator: Estimator, stable: bool, name: str) -> 
         [first, first, last, last], [0, top, top, 0], GREY, f"the normal's {percent(mass)} range", 0.13
     )
     parts.mark_impossible(plot, *estimator.place(np.clip([param.low, param.high], -1e150, 1e150), stable))
-    plot.shape(x, y, EXACT, "exact", 0.55)
+    plot.shape(x, y, EXACT, "exact", 0.45)
+    plot.line(x, y, EXACT, width=1)
     bell = limit.mu + limit.sigma * _BELL
     plot.line(bell, limit.pdf(bell), INK, "normal limit", "dash", 2)
     plot.rule(limit.mu, "true", height=0.98)
