@@ -18,6 +18,7 @@ def main() -> None:
         "Go deeper": [
             st.Page("pages/jeffreys.py", title="Jeffreys' prior", url_path="jeffreys"),
             st.Page("pages/information.py", title="Information", url_path="information"),
+            st.Page("pages/geometry.py", title="Geometry", url_path="geometry"),
             st.Page("pages/imprecise.py", title="Sets of priors", url_path="imprecise"),
         ],
         "Teach": [st.Page("pages/lessons.py", title="Lessons")],

@@ -40,6 +40,12 @@ def _powered(text: str) -> str:
     return f"{front}10^{{{int(exponent)}}}"
 
 
+def from_text(formula: str) -> str:
+    """A plain formula in θ, such as 2 arcsin √θ."""
+    formula = re.sub(r"\b(ln|arcsin)\b", r"\\\1", formula)
+    return formula.replace("√θ", r"\sqrt{θ}").replace("−", "-")
+
+
 def from_log(log: float) -> str:
     """A number from its logarithm, however far outside floating point it lies."""
     if abs(log) < 700 or math.isinf(log):

@@ -37,9 +37,13 @@ def triangle(alt: str, names: Sequence[str], title: str = "") -> Plot:
     axes = Axis("", -0.08, 1.08, visible=False), Axis("", -0.1, HEIGHT + 0.1, visible=False)
     plot = Plot(alt, *axes, title, equal=True)
     plot.line(CORNERS[[0, 1, 2, 0], 0], CORNERS[[0, 1, 2, 0], 1], GREY, width=1)
-    short = [name if len(name) <= 14 else name[:13] + "…" for name in names]
-    plot.labels(CORNERS[:, 0], CORNERS[:, 1], short, ["top center", "bottom right", "bottom left"])
+    name_corners(plot, CORNERS[:, 0], CORNERS[:, 1], names)
     return plot
+
+
+def name_corners(plot: Plot, x: Array, y: Array, names: Sequence[str]) -> None:
+    short = [name if len(name) <= 14 else name[:13] + "…" for name in names]
+    plot.labels(x, y, short, ["top center", "bottom right", "bottom left"])
 
 
 def _mesh(belief: Any) -> Array:

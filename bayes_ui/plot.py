@@ -74,6 +74,12 @@ def ceiling(peak: float) -> float:
     return round_up(1.1 * peak, (1, 1.5, 2, 3, 4, 5, 6, 8, 10)) if 1e-300 < peak < 1e300 else 1.0
 
 
+def blend(colours: Sequence[str], share: float) -> str:
+    """The colour at this share of the way along a ramp."""
+    parts = np.array([list(bytes.fromhex(colour[1:])) for colour in colours]).T
+    return "#" + bytes(round(np.interp(share, np.linspace(0, 1, len(colours)), part)) for part in parts).hex()
+
+
 def escape(text: str) -> str:
     """Plotly's labels render some tags, so text is escaped before it reaches one."""
     return html.escape(text, quote=False)
@@ -92,9 +98,12 @@ def contours(x: Array, y: Array, z: Array, levels: Sequence[float]) -> list[Arra
 
 
 class Plot:
-    """`alt` says in a sentence what the plot shows now. A plot that is `below` follows the tables."""
+    """`alt` says in a sentence what the plot shows now. A plot that is `below` follows the tables.
 
-    def __init__(self, alt: str, x: Axis, y: Axis, title: str = "", below: bool = False, equal: bool = False):
+    With `equal`, a unit of y is drawn that many times as long as a unit of x.
+    """
+
+    def __init__(self, alt: str, x: Axis, y: Axis, title: str = "", below: bool = False, equal: float = 0):
         self.alt, self.x, self.y, self.title, self.below, self.equal = alt, x, y, title, below, equal
         self.traces: list[dict[str, Any]] = []
         self.has_probabilities = False
@@ -212,7 +221,7 @@ class Plot:
         layout: dict[str, Any] = {"xaxis": self.x.layout(), "yaxis": self.y.layout()}
         if self.equal:
             layout["xaxis"]["constrain"] = "domain"
-            layout["yaxis"] |= {"scaleanchor": "x", "constrain": "domain"}
+            layout["yaxis"] |= {"scaleanchor": "x", "scaleratio": float(self.equal), "constrain": "domain"}
         if any("yaxis" in trace for trace in self.traces):
             side = {"overlaying": "y", "side": "right", "visible": self.has_probabilities}
             layout["yaxis2"] = _PROBABILITY.layout() | side

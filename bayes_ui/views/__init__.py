@@ -1,6 +1,6 @@
 """The list of views, and of the options that they declare."""
 
-from bayes_ui.views import compare, evidence, imprecise, information, jeffreys, predict, sequence
+from bayes_ui.views import compare, evidence, geometry, imprecise, information, jeffreys, predict, sequence
 
 _LISTED = (
     compare.VIEW,
@@ -9,6 +9,7 @@ _LISTED = (
     evidence.VIEW,
     jeffreys.VIEW,
     information.VIEW,
+    geometry.VIEW,
     imprecise.VIEW,
 )
 

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from bayes_core.scales import Function
 from bayes_ui import densities
 from bayes_ui.densities import Curve, Window
 from bayes_ui.numerals import short, widen
-from bayes_ui.plot import Axis, Plot, ceiling
+from bayes_ui.plot import Axis, Plot, blend, ceiling
 from bayes_ui.views.jeffreys_setting import Setting
 from bayes_ui.views.jeffreys_working import plain
 
@@ -127,10 +127,9 @@ def _tidied(setting: Setting, parts: Sequence[Array], place: Function, shown: Wi
     return np.asarray(thetas[order[(shown[0] <= x) & (x <= shown[1])]])
 
 
-def band_colour(index: int, count: int) -> str:
-    stops = np.array([list(bytes.fromhex(colour[1:])) for colour in _RAMP])
-    at = index / max(count - 1, 1) * (len(stops) - 1)
-    return "#" + bytes(round(np.interp(at, range(len(stops)), part)) for part in stops.T).hex()
+@cache
+def _colour(index: int, count: int) -> str:
+    return blend(_RAMP, index / max(count - 1, 1))
 
 
 def draw_bands(plot: Plot, side: Side, curve: Curve, cuts: Array) -> None:
@@ -138,7 +137,7 @@ def draw_bands(plot: Plot, side: Side, curve: Curve, cuts: Array) -> None:
     at = np.clip(side.place(cuts), plot.x.low, plot.x.high)
     lows, highs = np.minimum(at[:-1], at[1:]), np.maximum(at[:-1], at[1:])
     for index, piece in enumerate(zip(lows, highs, strict=True)):
-        densities.shade(plot, curve, [piece], band_colour(index, len(lows)), opacity=0.5)
+        densities.shade(plot, curve, [piece], _colour(index, len(lows)), opacity=0.5)
     wide = np.flatnonzero(highs - lows > 0.025 * (plot.x.high - plot.x.low))
     plot.labels((lows + highs)[wide] / 2, np.zeros(len(wide)), [str(index + 1) for index in wide])
 
@@ -157,7 +156,7 @@ def ribbons(setting: Setting, old: Side, new: Side, cuts: Array) -> Plot:
     )
     for i in range(len(cuts) - 1):
         corners = [top[i], top[i + 1], bottom[i + 1], bottom[i]]
-        plot.shape(corners, [1, 1, 0, 0], band_colour(i, len(cuts) - 1), opacity=0.5)
+        plot.shape(corners, [1, 1, 0, 0], _colour(i, len(cuts) - 1), opacity=0.5)
     for side, height, position in ((old, 1, "top center"), (new, 0, "bottom center")):
         low, high = side.axis.low, side.axis.high
         texts = [short(value, high - low) for value in np.linspace(low, high, 3)]

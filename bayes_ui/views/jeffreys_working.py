@@ -12,7 +12,6 @@ from bayes_ui.scenario import Scenario
 from bayes_ui.views.jeffreys_setting import Setting
 
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
-_COMMANDS = {"ln ": r"\ln ", "ln(": r"\ln(", "arcsin ": r"\arcsin ", "√θ": r"\sqrt{θ}", "−": "-"}
 
 
 def _multiplied(*terms: tuple[Factors, float]) -> Factors:
@@ -63,10 +62,7 @@ def plain(setting: Setting, formula: str | Factors) -> str:
 
 
 def _latex(formula: str | Factors) -> str:
-    text = formula if isinstance(formula, str) else _written(formula, latex=True)
-    for sign, command in _COMMANDS.items():
-        text = text.replace(sign, command)
-    return text
+    return tex.from_text(formula if isinstance(formula, str) else _written(formula, latex=True))
 
 
 def working(scenario: Scenario) -> Working:
