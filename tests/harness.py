@@ -27,14 +27,18 @@ def free_port():
         return probe.getsockname()[1]
 
 
-def wait_until_healthy(url, process):
+def wait_until_open(connect, process):
     for _ in range(600):
         assert process.poll() is None, "the server stopped"
         try:
-            return fetch(f"{url}/_stcore/health", timeout=2).close()
+            return connect().close()
         except OSError:
             time.sleep(0.1)
-    raise TimeoutError(f"{url} did not come up")
+    raise TimeoutError(f"{process.args} did not come up")
+
+
+def wait_until_healthy(url, process):
+    wait_until_open(lambda: fetch(f"{url}/_stcore/health", timeout=2), process)
 
 
 @contextmanager
