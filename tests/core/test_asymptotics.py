@@ -50,7 +50,7 @@ def test_cross_entropy_is_entropy_plus_divergence():
 
 @pytest.mark.parametrize(("key", "index"), COORDINATES)
 def test_the_exact_law_matches_the_mles_of_simulated_samples(key, index):
-    model, theta, size, runs = example(key).data.empty(), SETTINGS[key][0], 12, 1500
+    model, theta, size, runs = example(key).data.empty(), SETTINGS[key][0], 12, 4000
     samples = model.simulate(theta, size * runs, np.random.default_rng(5)).reshape(runs, size)
     estimates = np.array([model.observe(sample).marginal_mles()[index] for sample in samples])
     estimator = model.future(size).estimator(theta, index)
@@ -60,7 +60,7 @@ def test_the_exact_law_matches_the_mles_of_simulated_samples(key, index):
         assert values.std() == approx(sd, rel=0.08)
         low, high = estimator.limit(stable).interval(0.6)
         assert [(values < low).mean(), (values > high).mean()] == approx(
-            estimator.misses(0.6, stable), abs=0.04
+            estimator.misses(0.6, stable), abs=0.03
         )
 
 

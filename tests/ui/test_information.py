@@ -125,7 +125,7 @@ def test_the_distance_from_the_normal_limit_against_quadrature():
 
 def test_at_no_successes_the_distance_levels_off():
     edge = frame("information=posteriors&n=10&k=0&prior=uniform")
-    assert curve(edge.plots[1], "#1F83C4")[1][-3:] == approx(0.314, abs=0.005)
+    assert curve(edge.plots[1], "#1F83C4")[1][-3:] == approx(0.3192, abs=0.001)  # as for e⁻ˣ
     assert "on the edge" in edge.sentences[0]
 
 
@@ -163,7 +163,9 @@ def test_wald_is_said_to_collapse():
 
 def test_a_category_is_covered_like_a_coin():
     shared = "&information=coverage&imagined=30"
-    die = cells(f"model=multinomial&prior=dirichlet(1,2,3)&supposed=5,2,3&component=2{shared}", "Coverage")
+    die = cells(
+        f"model=multinomial&prior=dirichlet(1,2,3)&supposed=0.5,0.2,0.3&component=2{shared}", "Coverage"
+    )
     assert die == cells(f"prior=beta(2,4)&supposed=0.2{shared}", "Coverage")
 
 
