@@ -64,13 +64,15 @@ def _distance(first: ScalarBelief, second: ScalarBelief, cuts: list[float]) -> f
     atoms = dict(first.atoms())
     for value, mass in second.atoms():
         atoms[value] = atoms.get(value, 0) - mass
+    poles = [pole for pole in first.poles() if pole in second.poles()]
+    cuts = sorted([*cuts, *(_EDGES[pole] for pole in poles)])
     # How much more of the first belief's continuous part lies below each cut.
     leads = [
         first.cdf(cut) - second.cdf(cut) - sum(mass for value, mass in atoms.items() if value <= cut)
         for cut in cuts
     ]
     swings = sum(abs(b - a) for a, b in pairwise([0, *leads, -sum(atoms.values())]))
-    hidden = sum(_beside(pole, first, second) for pole in first.poles() if pole in second.poles())
+    hidden = sum(_beside(pole, first, second) for pole in poles)
     return float(swings + sum(map(abs, atoms.values()))) / 2 + hidden
 
 

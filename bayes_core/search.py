@@ -9,7 +9,7 @@ Test = Callable[[int], bool]
 
 
 class Found(NamedTuple):
-    """The test holds at n and, unless n is 0, fails at n − 1. With None, no such n was found."""
+    """The test holds at n. With None, no such n was found."""
 
     n: int | None
     certain: bool  # every n that could change the answer was tried
@@ -34,7 +34,7 @@ def first_time(holds: Test, probes: Sequence[int], budget: int) -> Found:
     for n in probes:
         if n > budget:
             if holds(n):
-                turn = _turn(holds, failed, n)
+                turn = _turn(holds, failed, n, budget)
                 return Found(turn, turn == budget + 1)
             failed = n
     return Found(None, size <= budget)
@@ -50,7 +50,7 @@ def for_good(holds: Test, probes: Sequence[int], budget: int) -> Found:
     last = next((index for index in reversed(range(len(tried))) if not holds(tried[index])), None)
     if last == len(tried) - 1:
         return Found(None, True)
-    start = 0 if last is None else _turn(holds, tried[last], tried[last + 1])
+    start = 0 if last is None else _turn(holds, tried[last], tried[last + 1], budget)
     if size <= budget:
         return Found(start, True)
     n, limit = start, min(size, start + budget)
@@ -58,12 +58,15 @@ def for_good(holds: Test, probes: Sequence[int], budget: int) -> Found:
         n += 1
         start = start if holds(n) else n + 1
     if start > n:  # the budget ran out on a failure
-        start = _turn(holds, n, next(probe for probe in probes if probe > n))
-    return Found(start, n == size)
+        start = _turn(holds, n, next(probe for probe in probes if probe > n), budget)
+    return Found(start, n == size and not (start and holds(start - 1)))
 
 
-def _turn(holds: Test, failed: int, passed: int) -> int:
-    while passed - failed > 1:
+def _turn(holds: Test, failed: int, passed: int, budget: int) -> int:
+    """An n that passes and, unless the budget runs out first, follows one that fails."""
+    for _ in range(budget):
+        if passed - failed == 1:
+            break
         middle = (failed + passed) // 2
         failed, passed = (failed, middle) if holds(middle) else (middle, passed)
     return passed

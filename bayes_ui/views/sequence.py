@@ -97,7 +97,7 @@ def script(scenario: Scenario) -> str:
         return seen + sequence_agreement.script(scenario, about)
     region = "hdi" if shared.INTERVAL.of(scenario) == "hdi" else "interval"
     lines = (
-        ['print("  posterior", posterior)']
+        ['print("has the posterior", posterior)']
         if tab == "stacked"
         else [
             f'print("  {region}", posterior.{region}({shared.MASS.of(scenario)}))',

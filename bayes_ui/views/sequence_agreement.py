@@ -14,10 +14,11 @@ from bayes_ui.options import Number
 from bayes_ui.plot import INK, Axis, Plot
 from bayes_ui.scenario import LETTERS, Scenario
 from bayes_ui.shared import component, selected
-from bayes_ui.views.sequence_beliefs import name, so_far, strip
+from bayes_ui.views.sequence_beliefs import name, so_far
 from bayes_ui.views.sequence_paths import Paths, level
 from bayes_ui.views.sequence_run import Run, afford, beliefs, kept
 from bayes_ui.views.sequence_steps import is_secret
+from bayes_ui.views.sequence_strip import caption
 
 POINTS = 60
 TOLERANCE = Number("tolerance", 0.1, bc.Param("tolerance", "Tolerance", "", 1e-6, 0.999, (0.005, 0.5)))
@@ -83,7 +84,7 @@ def agreement(scenario: Scenario) -> Frame:
     about = "" if scenario.data.shape == "scalar" else f" for {scenario.data.marginal_params[index].symbol}"
     alt = f"The distance between the posteriors{about}, against n. At n = {paths.n} it is up to {short(path.now[-1])}."
     axis = Axis(f"distance from {letter}{about}", 0, 1.12, ticks={i / 5: short(i / 5) for i in range(6)})
-    plot = paths.plot(alt, axis, strip(scenario))
+    plot = paths.plot(alt, axis, caption(scenario))
     level(plot, tolerance, "tolerance", "dot")
     if everyone > 2:
         paths.line(plot, path, everyone, INK, "largest between any two", width=2.5)

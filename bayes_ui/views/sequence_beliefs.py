@@ -16,17 +16,18 @@ from bayes_ui.scenario import LETTERS, Scenario
 from bayes_ui.shared import RANGE, component, legend, selected
 from bayes_ui.views.sequence_run import Run, afford, beliefs, kept, position, run_of
 from bayes_ui.views.sequence_steps import guess, is_secret, previous, truth
+from bayes_ui.views.sequence_strip import caption, dots, words
 
 TRAIL = (0.5, 0.36, 0.26, 0.18, 0.12)  # the opacity of each older posterior
-RIDGES = 11
-STRIP = 36  # characters, which is what fits on a phone
+RIDGES = 8
+RISE = 1.1  # the height of the tallest ridge of a row, in rows
 _EMPTY = np.empty(0)
 
 
 def _stage(n: int, size: int) -> tuple[int, int]:
     """The stretch of the sequence over which the axes hold still: up to 100, then each power of ten."""
     end = max(100, 10 ** len(str(max(n - 1, 0))))
-    return min(size, 1 if end == 100 else end // 10), min(size, end)
+    return min(size, min(5, size // 4 + 1) if end == 100 else end // 10), min(size, end)
 
 
 @kept(32)
@@ -44,37 +45,6 @@ def _shown(scenario: Scenario, priors: tuple[bc.Belief, ...], at: tuple[int, ...
     if all(belief.probability(low, high) > 0.9 for belief in now) or not n:
         return low, high
     return _window(run, priors, index, (*at, n))
-
-
-def words(model: bc.Model, rows: Array) -> list[str]:
-    """Each observation in a few characters."""
-    if model.categories:
-        return [model.categories[int(value)][:10] for value in rows[:, 0]]
-    if model.columns[0].kind == "binary":
-        return ["○●"[int(value)] for value in rows[:, 0]]
-    width = float(np.ptp(rows[:, 0])) if len(rows) and model.columns[0].low < 0 else 0
-    texts = [f"{v:.0f}" if model.columns[0].integer else short(v, width) for v in rows[:, 0].tolist()]
-    if len(model.columns) == 1:
-        return texts
-    tail = "+" if model.columns[1].kind == "binary" else "/{}"
-    extras = rows[:, 1].tolist()
-    return [text + tail.format(short(x)) * (x != 1) for text, x in zip(texts, extras, strict=True)]
-
-
-def strip(scenario: Scenario) -> str:
-    """The latest observations, with those of the latest step in brackets."""
-    n, model = position(scenario), scenario.data
-    if not n:
-        return "Nothing seen yet"
-    binary = model.columns[0].kind == "binary"
-    texts = words(model, run_of(scenario).stream.rows(max(0, n - (STRIP * 2 // 3 if binary else 14)), n))
-    joint = "\u200a" if binary else ", "
-    while not binary and len(texts) > 1 and len(joint.join(texts)) > STRIP:
-        del texts[0]
-    new = n - previous(scenario)
-    old, fresh = joint.join(texts[:-new]), joint.join(texts[-new:])
-    cut = "… " * (len(texts) < n)
-    return f"Seen: {cut}{old} [{fresh}]" if new <= len(texts) else f"Seen: [{cut}{fresh}]"
 
 
 def _trail(n: int, before: int, count: int) -> list[int]:
@@ -99,14 +69,14 @@ def _likelihood(scenario: Scenario, plot: Plot) -> None:
         x = scaled.grid(plot.x.low, plot.x.high)
         logs = scaled.log_kernel(x)
         y = 0.3 * plot.y.high * np.exp(logs - logs.max())
-    plot.band(x, 0, y, GREY, "likelihood of the newest (any height)", 0.18)
+    plot.band(x, 0, y, GREY, "newest likelihood", 0.18)
 
 
 def _rules(scenario: Scenario, plot: Plot) -> None:
     width = plot.x.high - plot.x.low
     mle = run_of(scenario).mle(position(scenario), component(scenario))
-    plot.rule(mle, "" if mle is None else f"MLE {short(mle, width)}")
-    for value, name, height in ((truth(scenario), "true", 0.94), (guess(scenario), "guess", 0.85)):
+    plot.rule(mle, "" if mle is None else f"MLE {short(mle, width)}", height=0.94)
+    for value, name, height in ((truth(scenario), "true", 0.86), (guess(scenario), "guess", 0.78)):
         if value is not None:
             plot.rule(
                 value, f"{name} {short(value, width)}", INK, "solid" if name == "true" else "dashdot", height
@@ -128,7 +98,7 @@ def _update_plot(scenario: Scenario) -> Plot:
     alt = (
         f"Beliefs about {param.symbol} after {run.totals(n).describe()}. Peaks: {', '.join(peaks) or 'none'}."
     )
-    plot = densities.density_plot(alt, param, shown, sizing, strip(scenario))
+    plot = densities.density_plot(alt, param, shown, sizing, caption(scenario))
     if scenario.data.shape == "scalar":  # a marginal is not prior × a marginal likelihood
         _likelihood(scenario, plot)
     older = [
@@ -142,9 +112,7 @@ def _update_plot(scenario: Scenario) -> Plot:
         plot.line([], [], colour, f"{LETTERS[chosen]} before the newest", "dash", 2.2, 0.85)
     for i, each in now.items():
         densities.draw_belief(plot, each, COLOURS[i], legend(scenario, i), width=3.5 if i == chosen else 1.6)
-    if scenario.data.columns[0].kind == "binary":
-        plot.points([], [], INK, "success")
-        plot.points([], [], INK, "failure", "circle-open")
+    dots(scenario, plot)
     _rules(scenario, plot)
     densities.mark_overflow(plot, [*now.values(), *filter(None, [yesterday])])
     densities.mark_letters(plot, {LETTERS[i]: each for i, each in now.items()}, run.mle(n, index))
@@ -230,8 +198,12 @@ def _ridge(each: Curve | None, level: int, scale: float, shown: Window) -> tuple
     stems = joined([[value, value] for value, _ in atoms]), joined([[level, level + p] for _, p in atoms])
     if each.peak <= 0:
         return _EMPTY, _EMPTY, *stems
-    heights = np.concatenate(([0], np.minimum(each.y * scale, 2), [0]))
-    return np.concatenate((each.x[:1], each.x, each.x[-1:])), level + heights, *stems
+    heights = np.minimum(each.y * scale, 1.5)
+    raised = np.flatnonzero(
+        heights > 0.005 * min(each.peak * scale, 1)
+    )  # flat tails would pile up on the level
+    part = slice(max(raised[0] - 1, 0), raised[-1] + 2)
+    return np.pad(each.x[part], 1, "edge"), level + np.pad(heights[part], 1), *stems
 
 
 def _levels(size: int, count: int) -> list[int]:
@@ -249,19 +221,21 @@ def _stack_plot(scenario: Scenario) -> Plot:
     run, priors, n, index = run_of(scenario), beliefs(scenario), position(scenario), component(scenario)
     levels, chosen = _levels(run.size, afford(scenario, 1500, RIDGES)), selected(scenario)
     seen = [at for at in levels if at <= n]
-    shown = _shown(scenario, priors, (min(1, run.size), seen[-1] if is_secret(scenario) else run.size))
+    shown = _shown(
+        scenario, priors, (min(levels[1:], default=0), seen[-1] if is_secret(scenario) else run.size)
+    )
     param = scenario.data.marginal_params[index]
     ticks = {
         float(-row): f"n = {at:,}" if at < 1e5 else short(at, digits=13) for row, at in enumerate(levels)
     }
     alt = f"Each prior's belief about {param.symbol} after {', '.join(map(str, seen))} observations, top to bottom."
     plot = Plot(
-        alt, Axis(param.title, *shown), Axis("", 0.7 - len(levels), 2.1, ticks=ticks), strip(scenario)
+        alt, Axis(param.title, *shown), Axis("", 0.8 - len(levels), 1.7, ticks=ticks), caption(scenario)
     )
     curves = [[run.curve(prior, at, index, shown) for prior in priors] for at in seen]
     peaks = [max((c.peak for c in row if c and c.belief.is_proper), default=0) for row in curves]
     for i in sorted(range(len(priors)), key=lambda i: i == chosen):
-        ridges = [_ridge(row[i], -at, 1.4 / (peaks[at] or 1), shown) for at, row in enumerate(curves)]
+        ridges = [_ridge(row[i], -at, RISE / (peaks[at] or 1), shown) for at, row in enumerate(curves)]
         x, y, stem_x, stem_y = (joined(part) for part in zip(*ridges, strict=True))
         if i == chosen:
             plot.shape(x, y, COLOURS[i], opacity=0.25)
@@ -272,7 +246,7 @@ def _stack_plot(scenario: Scenario) -> Plot:
     tops = {LETTERS[i]: c for i, c in enumerate(curves[0]) if c and c.belief.is_proper and c.peak}
     sides = [f"top {plot.inwards(c.peak_at)}" for c in tops.values()]
     plot.labels(
-        [c.peak_at for c in tops.values()], [1.4 * c.peak / peaks[0] for c in tops.values()], [*tops], sides
+        [c.peak_at for c in tops.values()], [RISE * c.peak / peaks[0] for c in tops.values()], [*tops], sides
     )
     if (value := truth(scenario)) is not None:
         plot.rule(value, f"true {short(value, shown[1] - shown[0])}", dash="solid")

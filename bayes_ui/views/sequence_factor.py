@@ -21,10 +21,11 @@ from bayes_ui.source import code
 from bayes_ui.views.evidence import against_control
 from bayes_ui.views.evidence_null import hypothesis, null, null_slider
 from bayes_ui.views.evidence_rivals import IMPROPER, Contest, obstacle, verdict
-from bayes_ui.views.sequence_beliefs import so_far, strip
+from bayes_ui.views.sequence_beliefs import so_far
 from bayes_ui.views.sequence_paths import Path, Paths, level
 from bayes_ui.views.sequence_run import Run, afford, beliefs, kept
 from bayes_ui.views.sequence_steps import is_secret
+from bayes_ui.views.sequence_strip import caption
 
 THRESHOLD = Number("threshold", 10, bc.Param("threshold", "Threshold", "", 1.01, 1e100, (1.5, 1000)))
 POINT = Flag("pointnull", False, "Against a point null")
@@ -128,7 +129,7 @@ def _plot(paths: Paths, lines: dict[int, Path], marks: dict[int, tuple[int, floa
     scenario, bar = paths.scenario, math.log(THRESHOLD.of(paths.scenario))
     now = ", ".join(f"{LETTERS[i]} {from_log(path.now[0], 3)}" for i, path in lines.items())
     alt = f"Bayes factors against {opponent}, along the sequence. At n = {paths.n}: {now}."
-    plot = paths.plot(alt, _axis("Bayes factor", [*lines.values()], bar), strip(scenario))
+    plot = paths.plot(alt, _axis("Bayes factor", [*lines.values()], bar), caption(scenario))
     level(plot, 0, "", "solid", GREY)
     level(plot, bar / TEN, "threshold", "dot")
     level(plot, -bar / TEN, "", "dot")
@@ -175,12 +176,13 @@ def factor(scenario: Scenario) -> Frame:
     said = [f"At n = {paths.n:,}: " + verdict(f"prior {LETTERS[focus]}", named, lines[focus].now[0])]
     said[0] = said[0].replace(": The", ", the", 1)
     if at.n is not None:
-        way = f"rises to {limit}" if marks[focus][1] > 0 else f"falls to 1/{limit}"
-        said.append(f"The factor of {LETTERS[focus]} {'first ' * at.certain}{way} at n = {at.n:,}.")
+        goal = limit if marks[focus][1] > 0 else f"1/{limit}"
+        when = f"first reaches {goal} at" if at.certain else f"has reached {goal} by"
+        said.append(f"The factor of {LETTERS[focus]} {when} n = {at.n:,}.")
     elif at.certain:
         said.append(f"The factor of {LETTERS[focus]} stays between 1/{limit} and {limit} to the end.")
     if not all(each.certain for each in found.values()):
-        said.append(f"* Past n = {budget:,} only some n were tried, so a brief crossing may be missed.")
+        said.append(f"* Past n = {budget:,} only some n were tried, so an earlier crossing may be missed.")
     columns = ["Prior", f"Bayes factor against {named}", "First crossing at n", "Factor there"]
     table = Table(so_far(scenario), columns, rows)
     return Frame([_plot(paths, lines, marks, named)], [*said, *paths.caveats()], [table])
@@ -189,18 +191,20 @@ def factor(scenario: Scenario) -> Frame:
 def script(scenario: Scenario) -> str:
     opponent, _ = _opponent(scenario)
     if isinstance(opponent, Null):
-        where = f"{code(float(opponent.value))}, {opponent.index}"
-        logs = f"[-bc.log_savage_dickey(prior, seen, {where}) for _, prior in proper]"
+        log = f"-bc.log_savage_dickey(prior, seen, {code(float(opponent.value))}, {opponent.index})"
     else:
         rivals = f"bc.Rivals([prior for _, prior in proper], seen, {code(opponent.weights)})"
-        logs = f"{rivals}.log_factors({opponent.against!r})"
+        log = f"{rivals}.log_factors({opponent.against!r})[i]"
     return f"""\
 import math
 
 proper = [(name, prior) for name, prior in priors if prior.is_proper]
-logs = {logs}
-for (name, _), log in zip(proper, logs):
-    print(name, "has the log Bayes factor", log)
-    if 0 < abs(log) < 700:
-        print("  Bayes factor", math.exp(log))
+for i, (name, prior) in enumerate(proper):
+    try:
+        log = {log}
+        print(name, "has the log Bayes factor", log)
+        if 0 < abs(log) < 700:
+            print("  Bayes factor", math.exp(log))
+    except ValueError as reason:
+        print(name, reason)
 """

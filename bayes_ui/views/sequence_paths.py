@@ -16,9 +16,10 @@ from bayes_ui.options import Flag
 from bayes_ui.plot import COLOURS, GREY, INK, Axis, Plot
 from bayes_ui.scenario import LETTERS, Scenario
 from bayes_ui.shared import INTERVAL, MASS, RANGE, component, legend, selected
-from bayes_ui.views.sequence_beliefs import name, so_far, strip, summary, summary_titles
+from bayes_ui.views.sequence_beliefs import name, so_far, summary, summary_titles
 from bayes_ui.views.sequence_run import ORDER, Run, afford, beliefs, kept, length, original, position, run_of
 from bayes_ui.views.sequence_steps import LONG, guess, is_secret, truth
+from bayes_ui.views.sequence_strip import caption
 
 POINTS = 100
 LOG_N = Flag("logn", lambda scenario: length(scenario) > LONG, "Log scale for n")
@@ -45,7 +46,8 @@ class Path(NamedTuple):
 class Paths:
     """One plot's worth of paths: solid up to the present n, and faint beyond it."""
 
-    def __init__(self, scenario: Scenario, points: int = POINTS) -> None:
+    def __init__(self, scenario: Scenario, points: int = POINTS, ghosts: str = LETTERS) -> None:
+        self.ghosts = ghosts  # the priors whose path before a shuffle is drawn too
         self.scenario, self.run, self.n = scenario, run_of(scenario), position(scenario)
         self.count = afford(scenario, 16 * points, points)
         self.stops = self.run.stops(self.count)
@@ -86,8 +88,8 @@ class Paths:
         self, plot: Plot, path: Path, column: int, colour: str, name: str, letter: str = "", **style: Any
     ) -> None:
         secret = is_secret(self.scenario)
-        if len(path.unshuffled) and letter:
-            plot.line(self._x(self.stops), _finite(path.unshuffled[:, column]), colour, "", "dash", 1.2, 0.7)
+        if len(path.unshuffled) and letter and letter in self.ghosts:
+            plot.line(self._x(self.stops), _finite(path.unshuffled[:, column]), colour, "", "dash", 1.5)
         x, y = self.seen(path, column)
         if not secret:
             ahead = self._x([self.n, *self.stops[self.passed :]])
@@ -172,7 +174,7 @@ def _estimate_plot(scenario: Scenario, paths: Paths) -> Plot:
     axis = _axis(param, paths, estimates, mle)
     means = [f"{LETTERS[i]} {short(path.now[0], axis.high - axis.low)}" for i, path in enumerate(estimates)]
     alt = f"Posterior means of {param.symbol} with their bands, against n. At n = {paths.n}: {', '.join(means)}."
-    plot = paths.plot(alt, axis, strip(scenario))
+    plot = paths.plot(alt, axis, caption(scenario))
     broken = any((path.whole[:, 3] > 1).any() for path in estimates)
     title = shared.region_title(scenario) + " (outer ends)" * broken
     for i, path in enumerate(estimates):
@@ -207,7 +209,7 @@ def _range_plot(scenario: Scenario, paths: Paths) -> Plot:
 
 
 def estimate(scenario: Scenario) -> Frame:
-    paths, index = Paths(scenario), component(scenario)
+    paths, index = Paths(scenario, ghosts=LETTERS[selected(scenario)]), component(scenario)
     run, n, symbol = paths.run, paths.n, scenario.data.marginal_params[index].symbol
     plots = [
         _estimate_plot(scenario, paths),

@@ -44,6 +44,8 @@ def kept(limit: int) -> Callable[[F], F]:
 
 @dataclass(eq=False)
 class Run:
+    """Its results bypass the shared caches, since the steps between totals give a private sample away."""
+
     stream: bc.Stream
     memos: dict[Any, dict[Any, Any]] = field(default_factory=dict)
 
@@ -73,16 +75,16 @@ class Run:
 
     def mle(self, n: int, index: int) -> float | None:
         data = self.data(n)
-        return data and data.marginal_mles()[index]
+        return data.marginal_mles()[index] if data else None
 
     @kept(96)
     def posterior(self, prior: bc.Belief, n: int) -> bc.Belief | None:
         data = self.data(n)
-        return data and shared.posterior.__wrapped__(prior, data)
+        return shared.posterior.__wrapped__(prior, data) if data else None
 
     def about(self, prior: bc.Belief, n: int, index: int) -> bc.ScalarBelief | None:
         belief = self.posterior(prior, n)
-        return belief and shared.marginal(belief, index)
+        return shared.marginal(belief, index) if belief else None
 
     def proper(self, prior: bc.Belief, n: int, index: int) -> bc.ScalarBelief | None:
         belief = self.about(prior, n, index)
@@ -91,7 +93,7 @@ class Run:
     @kept(128)
     def curve(self, prior: bc.Belief, n: int, index: int, shown: densities.Window) -> densities.Curve | None:
         belief = self.about(prior, n, index)
-        return belief and densities.curve.__wrapped__(belief, shown)
+        return densities.curve.__wrapped__(belief, shown) if belief else None
 
     @kept(12_000)
     def log_evidence(self, prior: bc.Belief, n: int) -> float:
