@@ -13,6 +13,7 @@ from scipy.special import ndtr, ndtri
 
 from bayes_core.belief import ScalarBelief
 from bayes_core.beliefs.mixture import Mixture
+from bayes_core.beliefs.numerical import Tabulated
 from bayes_core.params import Array
 from bayes_core.prediction.base import Blend, Predictive
 from bayes_core.prediction.panels import NODES, RUNNING, WEIGHTS, Link, Panels
@@ -191,21 +192,24 @@ class Compound(Predictive):
 
     def guess(self, q: float) -> tuple[float, float]:
         z, (centre, noise) = float(ndtri(q)), self._typical
-        mean = min(
-            float(self.sampling.spread(self.belief.ppf(q if self.sampling.rising else 1 - q))[0]), 1e300
-        )
+        mean = min(float(self.sampling.spread(self._rough(q if self.sampling.rising else 1 - q))[0]), 1e300)
         reach = math.hypot(mean - centre, z * noise)
         return centre + math.copysign(reach, z), max(reach / max(abs(z), 0.1), noise) + self.discrete
 
+    def _rough(self, q: float) -> float:
+        """A quantile of the belief. A numerical belief's table is near enough, and much quicker."""
+        find = self.belief._guess if isinstance(self.belief, Tabulated) else self.belief._quantile
+        return float(find(min(q, 1 - q), q > 0.5))
+
     @cached_property
     def _typical(self) -> tuple[float, float]:
-        mean, var = self.sampling.spread(self.belief.median())
+        mean, var = self.sampling.spread(self._rough(0.5))
         return min(float(mean), 1e300), min(math.sqrt(var), 1e300)
 
     def landmarks(self) -> Array:
         """Where the belief's rough quantiles land, blurred by the sampling noise; and round any cut in it."""
         link, (centre, noise) = self.sampling.link, self._typical
-        rough = np.sort(link(np.array([self.belief._guess(float(ndtr(-abs(z))), z > 0) for z in _SCORES])))
+        rough = np.sort(link(np.array([self._rough(q) for q in ndtr(_SCORES).tolist()])))
         means, _ = self.sampling.spread(link.back(np.interp(_BELL, _SCORES, rough)))
         gaps = np.sort(np.minimum(means, 1e300)) - centre
         blurred = centre + np.hypot(gaps, _BELL * noise) * np.sign(_BELL)

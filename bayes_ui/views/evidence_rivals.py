@@ -166,7 +166,7 @@ def _odds_plot(scenario: Scenario, contest: Contest, said: str) -> Plot:
             plot.points([ends[j]] * int(drawn), [-j] * int(drawn), COLOURS[i], symbol=symbol, size=15)
     rows, texts = (
         -np.arange(len(starts)),
-        ["\u2002" + "+" * bool(step > 0) + short(step) + "\u2002" for step in steps],
+        ["\u2003" + "+" * bool(step > 0) + short(step) + "\u2003" for step in steps],
     )
     plot.points(starts, rows, INK, "prior odds", "circle-open", 11)
     plot.line([], [], INK, "arrow to the posterior odds")
