@@ -71,7 +71,7 @@ _PROBABILITY = Axis("probability", 0, HEADROOM, ticks={0: "0", 0.5: "0.5", 1: "1
 
 def ceiling(peak: float) -> float:
     """A round top for an axis that starts at 0."""
-    return round_up(1.1 * peak, (1, 1.5, 2, 3, 4, 5, 6, 8, 10)) if 1e-300 < peak < 1e300 else 1.0
+    return round_up(1.1 * peak, (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10)) if 1e-300 < peak < 1e300 else 1.0
 
 
 def blend(colours: Sequence[str], share: float) -> str:
