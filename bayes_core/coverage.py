@@ -151,5 +151,6 @@ class Coverage:
             tails = betainc(inner, self.n + 1 - inner, p)
         else:
             pivot = Successes(self.n).pivot
-            tails = [pivot(count - 1).cdf(at) for count, at in zip(inner.tolist(), p.tolist(), strict=True)]
+            pairs = zip(inner.tolist(), p.tolist(), strict=True)
+            tails = np.array([pivot(count - 1).cdf(at) for count, at in pairs])
         return np.where(k == inner, tails, k < 1)

@@ -18,6 +18,10 @@ if TYPE_CHECKING:
 _STEPS = np.linspace(-5, 5, 161)
 
 
+class UnresolvedError(ValueError):
+    """The standard error is too small a part of the value for floating point."""
+
+
 @dataclass(frozen=True)
 class Estimator:
     """With `stable`, a method is about `like.arc(estimate)`, whose variance does not depend on θ."""
@@ -42,7 +46,7 @@ class Estimator:
         centre = float(self.place(self.truth, stable))
         error = (self.worth * (1 if stable else information)) ** -0.5
         if error <= 1e-13 * abs(centre):
-            raise ValueError(
+            raise UnresolvedError(
                 "The MLE varies by less than a computer can resolve here. Choose a smaller sample."
             )
         return Normal.derived(mu=centre, sigma=error)

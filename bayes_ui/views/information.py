@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from types import ModuleType
+from typing import cast
 
 import bayes_core as bc
+from bayes_core.estimator import UnresolvedError
 from bayes_ui import controls, shared
 from bayes_ui.controls import Control
-from bayes_ui.frame import View
+from bayes_ui.frame import Frame, View, Working
 from bayes_ui.options import Choice
 from bayes_ui.panels import editor
 from bayes_ui.panels.data import data_panel
@@ -34,6 +36,20 @@ def _tab(scenario: Scenario) -> ModuleType:
     return TABS[TAB.of(scenario)]
 
 
+def draw(scenario: Scenario) -> Frame:
+    try:
+        return cast(Frame, _tab(scenario).draw(scenario))
+    except UnresolvedError as reason:
+        return Frame(sentences=[str(reason)])
+
+
+def working(scenario: Scenario) -> Working:
+    try:
+        return cast(Working, _tab(scenario).working(scenario))
+    except UnresolvedError as reason:
+        return [(str(reason), r"\mathrm{se} < 10^{-13}\,|\theta|")]
+
+
 def panel(scenario: Scenario) -> Sequence[Control]:
     tab = _tab(scenario)
     whole = tab is divergence and parts.has_plane(scenario.data)
@@ -51,9 +67,9 @@ def panel(scenario: Scenario) -> Sequence[Control]:
 
 VIEW = View(
     "information",
-    lambda scenario: _tab(scenario).draw(scenario),
+    draw,
     panel,
-    lambda scenario: _tab(scenario).working(scenario),
+    working,
     lambda scenario: _tab(scenario).script(scenario),
     options=(
         *shared.OPTIONS,

@@ -12,13 +12,13 @@ from bayes_ui import joint
 from bayes_ui.controls import Control
 from bayes_ui.frame import Frame, Row, Table, Working
 from bayes_ui.numerals import NONE, from_log, number, short
-from bayes_ui.plot import COLOURS, GREY, INK, Axis, Plot, contours, joined
+from bayes_ui.plot import COLOURS, GREY, INK, Axis, Plot, contours
 from bayes_ui.point import Point
 from bayes_ui.scenario import Scenario
 from bayes_ui.shared import component
 from bayes_ui.source import code
 from bayes_ui.views import information_parts as parts
-from bayes_ui.views.information_parts import EXACT, IMAGINED, Plane, has_plane, line_window, size_text
+from bayes_ui.views.information_parts import EXACT, IMAGINED, Plane, has_plane, line_window, size_text, xy
 
 PROBE = Point("probe", parts.middle, "Candidate")
 LEVELS = (0.02, 0.1, 0.3)  # of the divergence
@@ -78,8 +78,9 @@ def _bowl(data: bc.ScalarModel, probe: float) -> Plot:
         plot.line(x, entropy + kl, CROSS, "cross-entropy", "dashdot", 2)
         plot.line([low, high], [entropy] * 2, CROSS, "entropy of the data", "dot", 2)
     plot.line(x, kl, EXACT, "exact", width=3)
+    near = near if regular else np.empty(0)
     plot.line(
-        *((near, parabola(data, mle, near)) if regular else ([], [])), INK, "parabola, or normal", "dash", 2
+        near, parabola(data, mle, near) if regular else near, INK, "parabola, or normal" * regular, "dash", 2
     )
     heights = [float(data.kl(mle, probe)) + floor for floor in (0, entropy) if floor is not None]
     plot.points([probe] * len(heights), heights, INK, "candidate", "circle-open")
@@ -101,7 +102,8 @@ def _likelihood(data: bc.ScalarModel, size: float, title: str) -> Plot:
     y = np.exp(-size * data.kl(mle, x))
     plot.band(x, 0, y, GREY, opacity=0.18)
     plot.line(x, y, EXACT, width=3)
-    plot.line(*((x, np.exp(-size * parabola(data, mle, x))) if regular else ([], [])), INK, "", "dash", 2)
+    bell = np.exp(-size * parabola(data, mle, x)) if regular else np.full(len(x), np.nan)
+    plot.line(x, bell, INK, "", "dash", 2)
     plot.rule(mle, "MLE")
     return plot
 
@@ -115,12 +117,8 @@ def _kl(data: bc.Model, mesh: Array) -> Array:
 
 
 def _overlay(plot: Plot, exact: list[Array], ellipses: list[Array], named: bool) -> None:
-    for lines, colour, name, dash, width in (
-        (exact, EXACT, "exact", "solid", 2.5),
-        (ellipses, INK, "parabola, or normal", "dash", 1.5),
-    ):
-        x, y = (joined([line[:, axis] for line in lines]) for axis in (0, 1))
-        plot.line(x, y, colour, name * named, dash, width)
+    plot.line(*xy(exact), EXACT, "exact" * named)
+    plot.line(*xy(ellipses), INK, "parabola, or normal" * (named and bool(ellipses)), "dash", 1.5)
 
 
 def _rings(data: bc.Model, probe: Any) -> Plot:
@@ -140,8 +138,8 @@ def _rings(data: bc.Model, probe: Any) -> Plot:
         mesh = plane.lift(np.linspace(plot.x.low, plot.x.high, 61), np.linspace(plot.y.low, plot.y.high, 61))
     x, y = np.moveaxis(joint.flat(mesh), -1, 0)
     _overlay(plot, contours(x, y, np.sqrt(_kl(data, mesh)), np.sqrt(LEVELS).tolist()), ellipses, True)
-    plot.points(*joint.flat([probe]).T, INK, "candidate", "circle-open")
-    plot.points(*joint.flat([mle]).T, INK, "MLE", "diamond")
+    plot.points(*xy([joint.flat(probe)]), INK, "candidate", "circle-open")
+    plot.points(*xy([joint.flat(mle)]), INK, "MLE", "diamond")
     return plot
 
 
@@ -164,7 +162,7 @@ def _likelihood_rings(data: bc.Model, size: float, title: str) -> Plot:
     )
     heights = np.sqrt(size * _kl(data, plane.lift(x, y)))
     _overlay(plot, contours(x, y, heights, np.sqrt(DROPS).tolist()), ellipses * is_regular(data, mle), False)
-    plot.points(*centre.T, INK, symbol="diamond")
+    plot.points(*xy([centre]), INK, symbol="diamond")
     return plot
 
 

@@ -13,7 +13,7 @@ from bayes_core.params import Array
 from bayes_ui.controls import Control
 from bayes_ui.numerals import short, widen
 from bayes_ui.options import Number
-from bayes_ui.plot import COLOURS, GREY, Axis, Plot
+from bayes_ui.plot import COLOURS, GREY, Axis, Plot, joined
 from bayes_ui.point import Point
 from bayes_ui.scenario import Scenario
 from bayes_ui.shared import component, selected, usual
@@ -102,6 +102,11 @@ def hat(symbol: str) -> str:
 def has_plane(model: bc.Model) -> bool:
     """Whether θ has two free coordinates."""
     return model.shape == "pair" or len(model.theta) == 3
+
+
+def xy(lines: Sequence[Array]) -> tuple[Array, Array]:
+    """The x and y of one mark, from lines that are each given as rows of points."""
+    return joined([line[..., 0] for line in lines]), joined([line[..., 1] for line in lines])
 
 
 def line_window(param: bc.Param, centre: float, reach: float) -> tuple[float, float]:

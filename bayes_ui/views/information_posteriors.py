@@ -12,12 +12,12 @@ from bayes_core.asymptotics import ellipse, is_regular, matched_normal, normal_l
 from bayes_ui import densities, joint, shared
 from bayes_ui.frame import Frame, Row, Table, Working
 from bayes_ui.numerals import NONE, number, percent, short
-from bayes_ui.plot import COLOURS, INK, Axis, Plot
+from bayes_ui.plot import COLOURS, INK, Axis, Plot, joined
 from bayes_ui.scenario import LETTERS, Scenario
 from bayes_ui.shared import MASS, component, legend, marginal, moment, selected
 from bayes_ui.source import code
 from bayes_ui.views import information_parts as parts
-from bayes_ui.views.information_parts import IMAGINED, Plane, has_plane, size_text
+from bayes_ui.views.information_parts import IMAGINED, Plane, has_plane, size_text, xy
 
 POINTS = 9  # sizes on each curve of distances
 FLOOR = 1e-8
@@ -84,11 +84,20 @@ def _densities(
     name = "normal limit" if limit else f"normal with {LETTERS[chosen]}'s mean and sd"
     title = f"Posteriors at {size_text(scenario)}" if data.size else "Posteriors"
     alt = f"{title} for {param.symbol}" + (f", beside the {name}: {normal}." if normal else ".")
-    plot = densities.density_plot(alt, param, shown, [*bells, *curves.values()], title)
+    tall = 3 * max((densities.curve(belief, shown).peak for belief in main), default=0)
+    sizing = [curve for curve in (*bells, *curves.values()) if curve.peak <= tall]  # the rest are cut off
+    plot = densities.density_plot(alt, param, shown, sizing, title)
     parts.mark_impossible(plot, param.low, param.high)
     for i, curve in curves.items():
         densities.draw_belief(plot, curve, COLOURS[i], legend(scenario, i), width=3.5 if i == chosen else 2)
-    plot.line(*((bells[0].x, bells[0].y) if bells else ([], [])), INK, name, "dash", 2)
+    plot.line(
+        joined([bell.x for bell in bells]),
+        joined([bell.y for bell in bells]),
+        INK,
+        name * len(bells),
+        "dash",
+        2,
+    )
     plot.rule(mle, "MLE")
     densities.mark_overflow(plot, [*curves.values()])
     densities.mark_letters(plot, {LETTERS[i]: curve for i, curve in curves.items()})
@@ -109,7 +118,7 @@ def _approach(scenario: Scenario, now: list[float], regular: bool) -> Plot:
     ends = ", ".join(f"{LETTERS[i]} {short(last)}" for i, last in enumerate(curves[:, -1]))
     alt = f"Each posterior's distance from normal against {param.symbol}. At {short(high)} they are: {ends}."
     title = "Distance from the normal limit" if regular else "Distance from a matching normal"
-    axes = Axis(param.title, low, high, log=True), Axis("total variation", bottom, 1.5, log=True)
+    axes = Axis(param.title, low, high, log=True), Axis("total variation", bottom, bottom**-0.125, log=True)
     plot, place = Plot(alt, *axes, title), int(sizes.searchsorted(size))
     for i, curve in enumerate(curves):
         x, y = np.insert(sizes, place, size), np.insert(curve, place, now[i])
@@ -147,7 +156,7 @@ def _joint(scenario: Scenario, data: bc.Model) -> Plot:
         if plot.x.low < x < plot.x.high and plot.y.low < y < plot.y.high
     }
     plot.labels([x for x, _ in tops.values()], [y for _, y in tops.values()], [*tops])
-    plot.points(*plane.project([mle]).T, INK, "MLE", "diamond")
+    plot.points(*xy([plane.project(mle)]), INK, "MLE", "diamond")
     return plot
 
 
@@ -173,6 +182,8 @@ def _sentences(
         f"If the same MLE came from {size_text(scenario)}, posterior {letter} and the normal limit would differ by "
         f"up to {short(distances[chosen])} on a probability."
     )
+    if not distances[chosen]:
+        return [f"Posterior {letter} is exactly the normal limit."]
     prior = marginal(scenario.priors[chosen].belief, index)
     if any(value == mle for value, _ in prior.atoms()):
         return [said, "Its point mass at the MLE never spreads out, so the gap does not close."]

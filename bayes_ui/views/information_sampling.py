@@ -13,12 +13,12 @@ from bayes_core.params import Array
 from bayes_ui.controls import Control
 from bayes_ui.frame import Frame, Row, Table, Working
 from bayes_ui.numerals import number, percent, short, widen
-from bayes_ui.plot import GREY, HEADROOM, INK, Axis, Plot, ceiling, contours, joined
+from bayes_ui.plot import GREY, HEADROOM, INK, Axis, Plot, ceiling, contours
 from bayes_ui.scenario import Scenario
 from bayes_ui.shared import MASS, component
 from bayes_ui.source import code
 from bayes_ui.views import information_parts as parts
-from bayes_ui.views.information_parts import EXACT, IMAGINED, SUPPOSED, Plane, has_plane, hat, size_text
+from bayes_ui.views.information_parts import EXACT, IMAGINED, SUPPOSED, Plane, has_plane, hat, size_text, xy
 
 MASSES = (0.5, 0.95)  # inside the contours
 _BELL = np.linspace(-4.5, 4.5, 73)
@@ -67,8 +67,8 @@ def draw(scenario: Scenario) -> Frame:
     return Frame(plots, [said, steady], [Table("The MLE over repeated samples", columns, rows)])
 
 
-def _outline(estimator: Estimator, stable: bool, low: float, high: float) -> tuple[Array, Array]:
-    """The exact law as a polygon: a bar for each count where they are few, with the count's probability as its area."""
+def _outline(estimator: Estimator, stable: bool, low: float, high: float) -> tuple[Array, Array, Array]:
+    """The exact law as a polygon. A few counts get a bar each, with its probability as area, and a dot at its value."""
     law, per = estimator.law, estimator.per
     first, last = estimator.statistic(np.array([low, high]), stable).tolist()
     t = law.grid(first - law.discrete, last + law.discrete)
@@ -76,20 +76,18 @@ def _outline(estimator: Estimator, stable: bool, low: float, high: float) -> tup
         edges = np.append(t - 0.5, t[-1] + 0.5)
         edges = estimator.place(edges.clip(*law.support) / per, stable) if stable else edges / per
         heights, floor = law.pdf(t) / np.diff(edges), np.zeros(len(t))
-        left, right = edges[:-1], edges[1:]
-        return np.column_stack((left, left, right, right)).ravel(), np.column_stack(
-            (floor, heights, heights, floor)
-        ).ravel()
+        dots = np.column_stack((estimator.place(t / per, stable), heights))[: len(t) * (len(t) <= 25)]
+        return np.repeat(edges, 4)[2:-2], np.column_stack((floor, heights, heights, floor)).ravel(), dots
     t = t[t != law.support[0]]
     x, y = estimator.place(t / per, stable), estimator.density(t, stable)
-    return np.concatenate((x[:1], x, x[-1:])), np.concatenate(([0], y, [0]))
+    return np.concatenate((x[:1], x, x[-1:])), np.concatenate(([0], y, [0])), np.empty((0, 2))
 
 
 def _line(scenario: Scenario, estimator: Estimator, stable: bool, name: str) -> Plot:
     limit, mass, param = estimator.limit(stable), MASS.of(scenario), estimator.like.theta[0]
     reach = max(3.6 * limit.sigma, 1.5 / estimator.per * (estimator.law.discrete and not stable))
     low, high = widen(limit.mu - reach, limit.mu + reach, 8)
-    x, y = _outline(estimator, stable, low, high)
+    x, y, dots = _outline(estimator, stable, low, high)
     peak = float(limit.pdf(limit.mu))
     top = ceiling(1.05 * max(peak, min(y.max(), 3 * peak)))
     alt = (
@@ -105,6 +103,8 @@ def _line(scenario: Scenario, estimator: Estimator, stable: bool, name: str) -> 
     parts.mark_impossible(plot, *estimator.place(np.clip([param.low, param.high], -1e150, 1e150), stable))
     plot.shape(x, y, EXACT, "exact", 0.45)
     plot.line(x, y, EXACT, width=1)
+    dots = dots[(dots[:, 1] > 0.005 * top)]
+    plot.points(dots[:, 0], dots[:, 1], EXACT, size=6)
     bell = limit.mu + limit.sigma * _BELL
     plot.line(bell, limit.pdf(bell), INK, "normal limit", "dash", 2)
     plot.rule(limit.mu, "true", height=0.98)
@@ -131,8 +131,8 @@ def _joint(future: bc.Model, theta: Any) -> Plot:
         ranked = np.sort(heights, axis=None)[::-1]
         levels = np.interp(MASSES, (ranked.cumsum() - ranked / 2) / ranked.sum(), ranked)
         lines = contours(x, y, heights, levels.tolist())
-        plot.line(*(joined([line[:, axis] for line in lines]) for axis in (0, 1)), EXACT)
-    plot.line(*(joined([line[:, axis] for line in ellipses]) for axis in (0, 1)), INK, "", "dash", 2)
+        plot.line(*xy(lines), EXACT)
+    plot.line(*xy(ellipses), INK, "", "dash", 2)
     plot.points(centre[:1], centre[1:], INK, "true value", "circle-open")
     return plot
 

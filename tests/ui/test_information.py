@@ -175,6 +175,11 @@ def test_costly_priors_are_followed_only_when_selected():
     assert found.tables[0].columns[-1] == "Prior A" and "only the selected" in found.sentences[-1]
 
 
+@pytest.mark.parametrize("query", with_tabs(["model=normalmean&n=1e12&mean=1e12&sigma=1"]))
+def test_an_error_too_small_for_floats_is_refused_in_a_sentence(query):
+    assert "resolve" in frame(query).sentences[0] and VIEW.working(scenario(query))
+
+
 def test_moving_one_true_probability_keeps_the_ratio_of_the_others():
     moved = after(VIEW, "model=multinomial&counts=11,6,3&information=sampling", ("supposed.0", 0.1))
     assert moved.options["supposed"] == (0.1, 0.6, 0.3)
