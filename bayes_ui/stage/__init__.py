@@ -15,7 +15,8 @@ from bayes_ui.views import VIEWS
 _LOADER = """
 export default function (component) {
   const api = new URL(`api/${component.data.version}/`, location.href);
-  import(new URL("assets/stage.js", api)).then((stage) => stage.update(component, api), () => {
+  window.stageModule ??= import(new URL("assets/stage.js", api)); // one version for as long as the page lives
+  window.stageModule.then((stage) => stage.update(component, api), () => {
     component.parentElement.textContent = "The page could not load its scripts. Please reload it.";
   });
 }

@@ -32,6 +32,8 @@ class Stage {
     if (data.stamp === this.awaited) this.awaited = clearTimeout(this.resend);
     if (this.awaited || this.moved) return;
     const frame = JSON.parse(data.frame);
+    // After an upgrade these scripts only hand over the last edits. A reload then brings the new ones.
+    if (!import.meta.url.includes(`/${data.version}/`)) return this.writeAddress(frame.link), location.reload();
     if (frame.link !== this.feed?.exact?.link && frame.link !== this.feed?.source.link) this.drop();
     this.state = { link: frame.link, edits: [] };
     this.screen.setTerms(data.terms);
@@ -121,7 +123,9 @@ class Stage {
     if (byKey && !Feed.broken) return (this.pause = setTimeout(() => this.release(), KEY_PAUSE));
     const { source, id, value, exact } = this.feed;
     const known = exact && !exact.messages.length;
-    this.state = known ? { link: exact.link, edits: [] } : { link: source.link, edits: [...source.edits, [id, value]] };
+    // Without frames each key press is a release, and a run of them must not pile up past the server's limit.
+    const earlier = Feed.broken && source.edits.at(-1)?.[0] === id ? source.edits.slice(0, -1) : source.edits;
+    this.state = known ? { link: exact.link, edits: [] } : { link: source.link, edits: [...earlier, [id, value]] };
     this.moved = false;
     this.send();
     this.follow();
@@ -150,11 +154,24 @@ class Stage {
 let stage;
 listen(() => stage);
 
+// Streamlit starts a new session from the address that it last read, which is old by now, and only at the next
+// click, which is then lost. So have it read the address bar when the line drops, and speak up when it is back.
+const app = document.querySelector(".stApp");
+new MutationObserver(([{ oldValue }]) => {
+  if (oldValue === "CONNECTED") dispatchEvent(new PopStateEvent("popstate"));
+  if (app.dataset.testConnectionState === "CONNECTED") stage?.send();
+}).observe(app, { attributeFilter: ["data-test-connection-state"], attributeOldValue: true });
+
 export function update(component, api) {
   if (stage?.parent !== component.parentElement || !stage.screen.root.isConnected) {
-    stage?.drop();
-    stage?.screen.dispose();
+    const old = stage;
+    old?.drop();
+    old?.screen.dispose();
     stage = new Stage(component.parentElement, api);
+    // Streamlit may rebuild the page for a new session, while edits still wait for their answer.
+    const [was, now] = [old?.data, component.data];
+    if (old?.awaited && was.session !== now.session && was.view === now.view && was.prefix === now.prefix)
+      Object.assign(stage, { data: was, state: old.state });
   }
   stage.receive(component);
 }
