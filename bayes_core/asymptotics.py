@@ -7,6 +7,7 @@ import numpy as np
 
 from bayes_core.belief import ScalarBelief
 from bayes_core.beliefs.normal import Normal
+from bayes_core.estimator import RESOLUTION
 from bayes_core.model import Model
 from bayes_core.models.evidence import log_poisson
 from bayes_core.params import Array
@@ -52,9 +53,10 @@ def normal_limit(data: Model, index: int = 0) -> Normal | None:
 
 
 def matched_normal(belief: ScalarBelief) -> Normal | None:
-    """The normal with this belief's own mean and sd, if it has both."""
+    """The normal with this belief's own mean and sd, if it has both and floats can resolve them."""
     mean, var = belief._moments()
-    return Normal.derived(mu=mean, sigma=math.sqrt(var)) if 0 < var < math.inf else None
+    sd = math.sqrt(var)
+    return Normal.derived(mu=mean, sigma=sd) if max(RESOLUTION * abs(mean), 1e-50) < sd < math.inf else None
 
 
 def joint_law(future: Model, theta: Any, estimates: Array) -> Any:

@@ -15,6 +15,7 @@ from bayes_core.prediction.base import Predictive
 if TYPE_CHECKING:
     from bayes_core.model import ScalarModel
 
+RESOLUTION = 1e-13  # of a value; a thinner bell spans too few floats
 _STEPS = np.linspace(-5, 5, 161)
 
 
@@ -45,7 +46,7 @@ class Estimator:
             raise ValueError("On the edge of the domain the MLE does not vary, so it has no normal limit.")
         centre = float(self.place(self.truth, stable))
         error = (self.worth * (1 if stable else information)) ** -0.5
-        if error <= 1e-13 * abs(centre):
+        if error <= RESOLUTION * abs(centre):
             raise UnresolvedError(
                 "The MLE varies by less than a computer can resolve here. Choose a smaller sample."
             )

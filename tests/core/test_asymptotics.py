@@ -125,7 +125,12 @@ def test_on_the_edge_a_posterior_stays_as_far_from_normal_as_an_exponential_is()
     posterior = bc.Beta(1, 1).update(data)
     expected = np.trapezoid(abs(stats.expon.pdf(x) - stats.norm.pdf(x, 1)), x) / 2
     assert bc.total_variation([posterior, matched_normal(posterior)])[0, 1] == approx(expected, abs=1e-4)
-    assert matched_normal(bc.PointMass(0)) is None
+
+
+@pytest.mark.parametrize("value", [0, 1])
+@pytest.mark.parametrize("weight", [0, 1e-200])
+def test_a_belief_with_next_to_no_spread_has_no_matching_normal(value, weight):
+    assert matched_normal(bc.Mixture((bc.PointMass(value), bc.Beta(1, 1)), (1, weight))) is None
 
 
 @pytest.mark.parametrize(

@@ -87,7 +87,8 @@ def test_contours_of_the_divergence_lie_at_their_levels():
 
 def test_on_the_edge_there_is_no_parabola():
     edge = frame("n=10&k=0")
-    assert len(mark(edge.plots[0], "parabola")[0]) == 0 and "No parabola" in edge.sentences[1]
+    assert not any("parabola" in trace["name"] for trace in edge.plots[0].traces)
+    assert column(edge.tables[0], "Parabola") == ["–", "–"] and "No parabola" in edge.sentences[1]
 
 
 @pytest.mark.parametrize("model", bc.MODELS)
