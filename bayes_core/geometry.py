@@ -93,8 +93,7 @@ class Chart(ABC):
 
     def normal_hessian(self) -> Array:
         """The same Hessian in normal coordinates."""
-        free = self.basis[:, : len(self.basis)]
-        return np.asarray(free @ self.hessian() @ free.T)
+        return np.asarray(self.basis @ self.hessian() @ self.basis.T)
 
     def circle(self, radius: float, count: int = 121) -> Array:
         """The points at this distance from the centre."""
@@ -137,6 +136,11 @@ class _Sphere(Chart):
     @property
     def basis(self) -> Array:
         return np.asarray(self._tangents * self._root)
+
+    def normal_hessian(self) -> Array:
+        self.hessian()  # refuses an edge
+        # Σ dpᵢ²/pᵢ over all categories, since the matrix's terms cancel where the last one is rare.
+        return np.asarray(self.basis / self.centre @ self.basis.T)
 
     def point(self, u: Array) -> Array:
         angle = np.linalg.norm(u, axis=-1, keepdims=True) / 2

@@ -171,7 +171,7 @@ class NormalSample(Model):
 
     def reduced(self, index: int) -> tuple[NormalMean, str]:
         """Always about μ."""
-        sigma = self.sd if self.squares else 1.0
+        sigma = min(self.sd, NormalMean.params[2].high) if self.squares else 1.0
         known = NormalMean.derived(n=self.n, mean=self.mean, sigma=sigma)
         return known, f"This page needs one parameter, so it takes σ = {sigma:.4g} as known."
 

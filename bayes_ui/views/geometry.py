@@ -74,7 +74,7 @@ def _geodesic(scenario: Scenario, spaces: Sequence[Map]) -> Frame:
     )
     said = [
         f"P and Q are {short(distance)} apart in either direction, and the two legs through M add up to that.",
-        f"KL {both}, and its legs do not add up.",
+        f"KL {both}, and its legs need not add up.",
     ]
     if not distance:
         said = ["P and Q are the same distribution. Drag one away."]
@@ -102,7 +102,7 @@ def _equal_distances(scenario: Scenario, spaces: Sequence[Map]) -> Frame:
         drawn.append(plots.equally_far(scenario))
         said = (
             "Equal circles look larger higher up: wide distributions are harder to tell apart. "
-            "That is why the geodesic takes a detour through larger σ."
+            "That is why geodesics bend upwards, through larger σ."
         )
     distance = float(model.distance(*ends(scenario)))
     values = radius, circumference(model, radius), 2 * math.pi * radius, CURVATURE[model.shape], distance

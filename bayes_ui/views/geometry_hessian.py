@@ -8,11 +8,11 @@ from bayes_core.asymptotics import ellipse, is_regular, parabola
 from bayes_core.geometry import Chart, chart, directions
 from bayes_core.params import Array
 from bayes_ui.frame import Frame, Row, Table
-from bayes_ui.numerals import number, short, widen
+from bayes_ui.numerals import number, short, tidy, widen
 from bayes_ui.plot import COLOURS, GREY, INK, Axis, Plot, ceiling, contours
 from bayes_ui.scenario import Scenario
 from bayes_ui.views import geometry_plots as plots
-from bayes_ui.views.geometry_maps import RIM, Map, Ruler, gapped
+from bayes_ui.views.geometry_maps import RIM, Map, Ruler, floored, gapped
 from bayes_ui.views.geometry_points import RADIUS, ends, is_surface, written
 
 KL, QUADRATIC = COLOURS[2], COLOURS[1]
@@ -40,7 +40,8 @@ def draw(scenario: Scenario, spaces: list[Map]) -> Frame:
             "Close to P, KL is a parabola whose second derivative is the Fisher information. Measured by "
             "distance, in the normal coordinate u, it is the same parabola u²/2 wherever P is."
         )
-    return Frame(drawn, [said], [_table(local, second)])
+    more = ["The table has the first two coordinates."] * (len(local.basis) > 2)
+    return Frame(drawn, [said, *more], [_table(local, second)])
 
 
 def _table(local: Chart, second: Array) -> Table:
@@ -49,19 +50,20 @@ def _table(local: Chart, second: Array) -> Table:
     titles = ["Hessian H₁₁", "H₁₂", "H₂₂"] if size == 2 else ["Hessian H"]
     own = ", ".join(param.symbol for param in model.theta[:size])
     width = float(np.abs(second - local.centre).max())
+
+    def row(name: str, matrix: Array, *points: str) -> Row:
+        return Row([name, *(number(tidy(matrix[entry])) for entry in entries), *points])
+
+    both = local.centre, second
     rows = [
-        (own, local.hessian(), *(written(np.atleast_1d(p)[:size], width) for p in (local.centre, second))),
-        (
+        row(own, local.hessian(), *(written(np.atleast_1d(p)[:size], width) for p in both)),
+        row(
             "Normal coordinates",
             local.normal_hessian().round(6),
-            *(written(local.coordinates(p)[:size]) for p in (local.centre, second)),
+            *(written(local.coordinates(p)[:size]) for p in both),
         ),
     ]
-    return Table(
-        "The Hessian of KL at P" + (", in the first two coordinates" if len(local.basis) > 2 else ""),
-        ["Coordinates", *titles, "P", "Q"],
-        [Row([name, *(number(matrix[entry]) for entry in entries), *at]) for name, matrix, *at in rows],
-    )
+    return Table("The Hessian of KL at P", ["Coordinates", *titles, "P", "Q"], rows)
 
 
 def _known(function: Any, local: Chart, thetas: Array, shape: tuple[int, ...] = ()) -> Array:
@@ -85,18 +87,20 @@ def _surfaces(scenario: Scenario, local: Chart, space: Map) -> list[Plot]:
         (local.point(level), KL, "KL(P ‖ ·) = r²/2", "dashdot", 2),
         (ellipse(model, local.centre, radius**2 / 2), QUADRATIC, "the Hessian's ellipse", "dash", 2),
     ]
-    alt = f"a circle of radius {short(radius)}, a contour of KL and the Hessian's ellipse about P at {written(points[0])}."
+    alt = f"a circle of radius {short(radius)}, KL's contour and the Hessian's ellipse about P at {written(points[0])}."
     reach = widen(0, 1.6 * radius, 3)[1]
     axes = Axis("u₁", -reach, reach), Axis("u₂", -reach, reach)
     own, normal = (
         space.blank(f"On the map: {alt}"),
         Plot(f"Normal coordinates: {alt}", *axes, "Normal coordinates at P", equal=True),
     )
-    for thetas, *style in curves:
-        own.line(*space.place(thetas), *style)
-        normal.line(*_known(local.coordinates, local, thetas, (2,)).T, *style)
+    for thetas, colour, name, dash, width in curves:
+        u = _known(local.coordinates, local, thetas, (2,))
+        own.line(*space.place(thetas), colour, name, dash, width)
+        normal.line(u[:, 0], u[:, 1], colour, name, dash, width)
     if model.shape == "simplex":
-        normal.line(*local.coordinates(RIM).T, GREY, "edge of the triangle", "dot", 1.5)
+        u = local.coordinates(RIM)
+        normal.line(u[:, 0], u[:, 1], GREY, "edge of the triangle", "dot", 1.5)
     plots.name_ends(own, *space.place(points))
     plots.name_ends(normal, *local.coordinates(points).T)
     return [own, normal]
@@ -106,7 +110,7 @@ def _bowl(scenario: Scenario, across: Axis, title: str, x: Array, kl: Array, qua
     first, second = ends(scenario)
     top = ceiling(1.2 * float(scenario.data.distance(first, second)) ** 2 / 2)
     alt = f"KL from P and its parabola, with {plots.describe(scenario)}."
-    plot = Plot(alt, across, Axis("KL from P", 0, top), title)
+    plot = Plot(alt, across, floored("KL from P", top), title)
     plot.line(x, kl, KL, "KL(P ‖ ·)")
     plot.line(x, quadratic, QUADRATIC, "the Hessian's parabola", "dash", 2)
     return plot

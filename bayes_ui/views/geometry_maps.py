@@ -38,6 +38,11 @@ def gapped(pieces: Sequence[Array]) -> Array:
     return np.concatenate([part for piece in pieces for part in (piece, piece[:1] * np.nan)])
 
 
+def floored(title: str, top: float) -> Axis:
+    """An axis from 0, with room below for the points that sit on it."""
+    return Axis(title, -0.04 * top, top)
+
+
 class Map(ABC):
     """A picture of the space, with the way from θ to the picture and back."""
 
@@ -70,7 +75,7 @@ class Ruler(Map):
     def blank(self, alt: str) -> Plot:
         inner = self.low + (self.high - self.low) * np.array([0.04, 0.96])
         top = ceiling(1.1 * self.height(inner).max())
-        axes = Axis(self.model.theta[0].title, self.low, self.high), Axis("distance per unit, √I", 0, top)
+        axes = Axis(self.model.theta[0].title, self.low, self.high), floored("distance per unit, √I", top)
         plot = Plot(alt, *axes, "Area is distance")
         proper = bc.jeffreys(self.model).is_proper
         name = "√I, the Jeffreys prior" + ("" if proper else " (improper)")
@@ -147,7 +152,7 @@ class Octant(Map):
         return np.array([(0, -level[2], level[1]), cos * up - sin * level, sin * up + cos * level])
 
     def blank(self, alt: str) -> Plot:
-        axes = Axis("", -2.15, 2.15, visible=False), Axis("", -1.3, 2.1, visible=False)
+        axes = Axis("", -2.15, 2.15, visible=False), Axis("", -1.45, 2.1, visible=False)
         plot = Plot(alt, *axes, "2√p lies on a sphere: curvature +¼", equal=True)
         around = np.linspace(-0.65, math.pi + 0.65, 61)
         plot.line(2 * np.cos(around), 2 * np.sin(around), GREY, width=1, opacity=0.35)
@@ -158,7 +163,7 @@ class Octant(Map):
         plot.shape(*self.place(RIM), GREY, opacity=0.1)
         plot.line(*self.place(RIM), GREY, width=1)
         plot.line(*self.place(_GRID), GREY, width=1, opacity=0.3)
-        joint.name_corners(plot, x, y, self.model.categories)
+        joint.name_corners(plot, 1.15 * x, y - np.array([0, 0.2, 0.2]), self.model.categories)
         return plot
 
     def place(self, theta: Any) -> tuple[Any, Any]:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -72,49 +72,65 @@ def _distances(model: bc.Model, thetas: Array, target: Array) -> Array:
     return distances
 
 
+class _Track(NamedTuple):
+    """One estimate's path so far."""
+
+    name: str
+    prior: int | None  # None for the MLE
+    steps: Array  # the values of n
+    thetas: Array
+
+    def draw(self, plot: Plot, x: Array, y: Array) -> None:
+        colour, dash = (INK, "dot") if self.prior is None else (COLOURS[self.prior], "solid")
+        plot.line(x, y, colour, self.name, dash, 1.8)
+        plot.points(x[-1:], y[-1:], colour, symbol="diamond" if self.prior is None else "circle", size=10)
+
+
+def _tracks(scenario: Scenario) -> list[_Track]:
+    run, n, index = run_of(scenario), seen(scenario), shared.selected(scenario)
+    prior = scenario.priors[index].belief
+
+    def path(who: bc.Belief | None, count: int) -> tuple[Array, Array]:
+        steps = [*(step for step in run.stops(count) if 0 < step < n), n]
+        return np.array(steps, float), np.array([_estimate(run, who, step) for step in steps])
+
+    affordable = max(4, min(STOPS, UPDATES // effort([prior], scenario.data)))
+    return [
+        _Track("MLE", None, *path(None, STOPS)),
+        _Track(f"Posterior mean of {LETTERS[index]}", index, *path(prior, affordable)),
+    ]
+
+
 def draw(scenario: Scenario) -> Frame:
-    model, run, n, index = scenario.data, run_of(scenario), seen(scenario), shared.selected(scenario)
+    model, run = scenario.data, run_of(scenario)
     if not run.size:
         return Frame(sentences=["There are no observations yet, so there is no path. Add some under Data."])
-    prior, (target, goal, behind) = scenario.priors[index].belief, _target(scenario)
-    counts = {None: STOPS, prior: max(4, min(STOPS, UPDATES // effort([prior], model)))}
-    steps = {who: np.array([*(s for s in run.stops(count) if 0 < s < n), n]) for who, count in counts.items()}
-    paths = {who: np.array([_estimate(run, who, int(s)) for s in at]) for who, at in steps.items()}
-    whole = [] if is_secret(scenario) else [_estimate(run, None, s) for s in run.stops(STOPS)]
-    framed = np.array([*whole, *paths[None], *paths[prior], target])
+    tracks, (target, goal, behind) = _tracks(scenario), _target(scenario)
+    # Framing the whole path holds the axes still, but in a game it would give away what is to come.
+    whole = [] if is_secret(scenario) else [_estimate(run, None, n) for n in run.stops(STOPS)]
+    framed = np.array([*whole, *tracks[0].thetas, *tracks[1].thetas, target])
     framed = framed[model.contains(framed)]
     if not len(framed):
         return Frame(sentences=["These observations give no estimate yet."])
-    looks = {
-        None: (INK, "MLE", "dot"),
-        prior: (COLOURS[index], f"posterior mean of {LETTERS[index]}", "solid"),
-    }
-    seen_axis = Axis("observations seen", 1, max(run.size, 2), log=True)
-    alt = f"After {n:,} observations the MLE is {written(paths[None][-1])}; the {goal} is {written(target)}."
+    seen_axis = Axis("observations seen", 1, max(run.size, 2), log=run.size > 50)
+    alt = f"After {seen(scenario):,} observations the MLE is {written(tracks[0].thetas[-1])}."
     drawn = []
     if space := fitted(model, framed):
         plot, place = _ground(scenario, space, alt, seen_axis, target)
-        for who, (colour, name, dash) in looks.items():
-            x, y = place(paths[who], steps[who])
-            plot.line(x, y, colour, name, dash, 1.8)
-            plot.points(x[-1:], y[-1:], colour, symbol="circle" if who else "diamond", size=11)
+        for track in tracks:
+            track.draw(plot, *place(track.thetas, track.steps))
         plot.points(*place(target[None], np.array([run.size])), COLOURS[3], goal, "circle-open", 16)
         drawn.append(plot)
-    gaps = {who: _distances(model, path, target) for who, path in paths.items()}
-    guide = _typical(run, behind)
-    finite = np.concatenate([*gaps.values(), _distances(model, framed, target), guide[1]])
-    up = Axis(f"distance to the {goal}", 0, ceiling(finite[np.isfinite(finite)].max(initial=0)))
+    at, typical = _typical(run, behind)
+    heights = np.concatenate((_distances(model, framed, target), typical))
+    up = Axis(f"distance to the {goal}", 0, ceiling(heights[np.isfinite(heights)].max(initial=0)))
     closing = Plot(f"The distance to the {goal} as data arrive. {alt}", seen_axis, up, "Closing in")
-    closing.band(guide[0], 0, guide[1], GREY, "typical distance", 0.2)
-    for who, (colour, name, dash) in looks.items():
-        closing.line(steps[who], np.where(np.isinf(gaps[who]), np.nan, gaps[who]), colour, name, dash, 1.8)
-    rows = [
-        Row(
-            [name[0].upper() + name[1:], _cell(paths[who][-1], target), number(gaps[who][-1])],
-            index if who else None,
-        )
-        for who, (_, name, _) in looks.items()
-    ]
+    closing.band(at, 0, typical, GREY, "typical distance", 0.2)
+    rows = []
+    for track in tracks:
+        gaps = _distances(model, track.thetas, target)
+        track.draw(closing, track.steps, np.where(np.isinf(gaps), np.nan, gaps))
+        rows.append(Row([track.name, _cell(track.thetas[-1], target), number(gaps[-1])], track.prior))
     table = Table("The estimates so far", ["Estimate", "Value", f"Distance to the {goal}"], rows)
     return Frame([*drawn, closing], _sentences(scenario), [table])
 
@@ -149,7 +165,7 @@ def _ground(
         return plot, lambda thetas, _: space.place(thetas)
     anchor = float(target) if space.start <= target <= space.high else space.high
     at, step = space.marks(anchor, SPACING.of(scenario))
-    up = replace(seen_axis, low=0.9, high=1.15 * seen_axis.high)
+    up = replace(seen_axis, low=0.8, high=(1.3 if seen_axis.log else 1.05) * seen_axis.high)
     margin = (space.high - space.low) / 50
     across = Axis(model.theta[0].title, space.low - margin, space.high + margin)
     plot = Plot(alt, across, up, f"Lines {short(step)} of distance apart")

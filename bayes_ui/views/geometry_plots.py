@@ -18,6 +18,7 @@ ENDS = COLOURS[7], COLOURS[3]  # of P and of Q
 STEPS = np.linspace(0, 1, 7)
 FINE = np.linspace(0, 1, 61)
 STEP_COLOURS = [blend(ENDS, share) for share in STEPS]
+NAMES = ["P", *[""] * (len(STEPS) - 2), "Q"]
 RIM_POINTS = 8
 
 
@@ -99,8 +100,6 @@ def distributions(
     model: bc.Model, thetas: Array, styles: Sequence[tuple[str, str, str]], title: str, alt: str
 ) -> Plot:
     """One observation's distribution at each θ. A style is a colour, a name and a dash; named ones are bold."""
-    if model.categories or model.columns[0].kind == "binary":
-        return _bars(model, thetas, styles, title, alt)
     laws = [_one(model.empty(), tuple(np.atleast_1d(theta).tolist())) for theta in thetas]
     low, high = widen(min(law[1] for law in laws), max(law[2] for law in laws))
     low, discrete = max(low, laws[0][0].support[0]), laws[0][0].discrete
@@ -119,30 +118,28 @@ def distributions(
     return plot
 
 
-def _bars(
-    model: bc.Model, thetas: Array, styles: Sequence[tuple[str, str, str]], title: str, alt: str
-) -> Plot:
+def _bars(model: bc.Model, thetas: Array, shares: Sequence[float], title: str, alt: str) -> Plot:
     names = model.categories or ("Failure", "Success")
     rows = thetas if model.categories else np.column_stack((1 - thetas, thetas))
     ticks = {float(i): name[:12] if len(names) < 6 else str(i + 1) for i, name in enumerate(names)}
     across = Axis("Outcome of one observation", -0.5, len(names) - 0.5, ticks=ticks)
-    plot = Plot(alt, across, Axis("probability", 0, 1), title)
+    plot = Plot(alt, across, Axis("probability", 0, 1.05), title)
     centres, width = np.arange(len(names), dtype=float), 0.84 / len(STEPS)
-    for share, row, (colour, name, _) in zip(STEPS, rows, styles, strict=False):
-        plot.bars(centres + (share - 0.5) * (0.84 - width), row, 0.9 * width, colour, name, 0.8)
+    *places, moving = (centres + (share - 0.5) * (0.84 - width) for share in shares)
+    for x, row, colour, name in zip(places, rows, STEP_COLOURS, NAMES, strict=False):
+        plot.bars(x, row, 0.9 * width, colour, name, 0.8)
+    plot.points(moving, rows[-1], INK, "M", "diamond", 9)
     return plot
 
 
 def along(scenario: Scenario) -> Plot:
-    model, share = scenario.data, ALONG.of(scenario)
-    thetas = geodesic(model, *ends(scenario), [*STEPS, share])
-    names = ["P", *[""] * (len(STEPS) - 2), "Q"]
-    styles = [
-        *((colour, name, "solid") for colour, name in zip(STEP_COLOURS, names, strict=True)),
-        (INK, "M", "dash"),
-    ]
-    alt = f"Seven distributions at equal steps between {describe(scenario)}."
-    return distributions(model, thetas, styles, "Equal steps from P to Q", alt)
+    model, shares = scenario.data, [*STEPS, ALONG.of(scenario)]
+    thetas = geodesic(model, *ends(scenario), shares)
+    texts = "Equal steps from P to Q", f"Seven distributions at equal steps between {describe(scenario)}."
+    if model.columns[0].kind in ("binary", "category"):
+        return _bars(model, thetas, shares, *texts)
+    styles = [(colour, name, "solid") for colour, name in zip(STEP_COLOURS, NAMES, strict=True)]
+    return distributions(model, thetas, [*styles, (INK, "M", "dash")], *texts)
 
 
 def circles(scenario: Scenario, space: Map) -> Plot:

@@ -46,7 +46,7 @@ def _example(index: int, scenario: Scenario) -> tuple[float, ...]:
     model, size = scenario.data, len(scenario.data.theta)
     if model.shape == "simplex":
         weights = np.ones(size)
-        weights[[-2, -1] if index else [1, 0]] = (1, 18) if index else (3, 6)
+        weights[[0, -1] if index else [0, -2]] = (5, 14) if index else (3, 6)
         return tuple(tidy(share, 6) for share in weights / weights.sum())
     low, high = shared.usual(scenario)
     shares = ((0.3, 0.1), (0.75, 0.15)) if model.shape == "pair" else ((0.3,), (0.9,))
@@ -58,10 +58,10 @@ def _example(index: int, scenario: Scenario) -> tuple[float, ...]:
 TAB = Choice("geometry", "geodesic", "Show", TABS)
 FIRST = End("first", partial(_example, 0), "P:")
 SECOND = End("second", partial(_example, 1), "Q:")
-ALONG = Number("along", 0.5, bc.Param("along", "M, share of the way", "", 0, 1, (0, 1)))
+ALONG = Number("along", 0.5, bc.Param("along", "Position of M", "", 0, 1, (0, 1)))
 RADIUS = Number(
     "radius",
-    lambda scenario: 1 if scenario.data.shape == "pair" else 0.6,
+    lambda scenario: 1 if scenario.data.shape == "pair" else 0.5,
     bc.Param("radius", "Radius", "r", 0.01, 3, (0.01, 2)),
 )
 SPACING = Number("spacing", 0.2, bc.Param("spacing", "Step of distance", "", 0.001, 100, (0.05, 1)))

@@ -93,10 +93,10 @@ def _verdict(setting: Setting, first: Route, second: Route) -> str:
     after = "" if data.is_empty else f"After {data.describe()}, "
     if _agree(first, second):
         if first.rule != "jeffreys":
-            return "So does “flat”, but only because this scale stretches every value alike."
+            return "The routes for “flat” agree too, but only because this scale stretches every value alike."
         if math.isnan(chances[0]):
             return f"{after}{who} gives the same improper curve by both routes."
         return f"{after}{who} gives {setting.question} = {percent(chances[0])} by both routes."
     if math.isnan(sum(chances)):
-        return f"{who} does not: flat in {old} and flat in {new} are different beliefs."
+        return f"The routes for “flat” differ: flat in {old} and flat in {new} are different beliefs."
     return f"{who} gives {percent(chances[0])} if it means flat in {old}, and {percent(chances[1])} if flat in {new}."
