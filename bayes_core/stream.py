@@ -22,15 +22,6 @@ class _Block(NamedTuple):
     rows: Array
 
 
-def _after(before: Model, rows: Array, counts: ArrayLike) -> list[Model]:
-    at = np.asarray(counts, np.intp)
-    totals = before._statistics(rows, at)
-    return [
-        before.amended(**{name: values[index] for name, values in totals.items()}) if count else before
-        for index, count in enumerate(at)
-    ]
-
-
 class Stream(ABC):
     size: int
     end: Model  # the totals of all of it
@@ -56,7 +47,7 @@ class Stream(ABC):
             inside = []
             while left and left[-1] < start + len(rows):
                 inside.append(left.pop())
-            found.update(zip(inside, _after(before, rows, np.subtract(inside, start)), strict=True))
+            found.update(zip(inside, before._after(rows, np.array(inside, np.intp) - start), strict=True))
         return [found[n] for n in wanted]
 
     def rows(self, start: int, stop: int) -> Array:
@@ -71,7 +62,7 @@ class Stream(ABC):
     def between(self, start: int, stop: int) -> Model:
         """The totals of `rows(start, stop)` alone."""
         rows = self.rows(start, stop)
-        return _after(self.end.empty(), rows, [len(rows)])[0]
+        return self.end.empty()._after(rows, np.array([len(rows)]))[0]
 
     def _checked(self, n: int) -> int:
         if not (0 <= n <= self.size and n == int(n)):
@@ -84,11 +75,11 @@ class Recorded(Stream):
 
     def __init__(self, model: Model, values: ArrayLike) -> None:
         rows = checked_rows(values, model.columns, model.categories)
-        self.size, self.end = len(rows), _after(model.empty(), rows, [len(rows)])[0]
+        self.size, self.end = len(rows), model.empty()._after(rows, np.array([len(rows)]))[0]
         self._keep(rows)
 
     def _keep(self, rows: Array) -> None:
-        self._rows, self._before = rows, _after(self.end.empty(), rows, np.arange(0, self.size, BLOCK))
+        self._rows, self._before = rows, self.end.empty()._after(rows, np.arange(0, self.size, BLOCK))
 
     def _block(self, index: int) -> _Block:
         start = index - index % BLOCK

@@ -53,9 +53,7 @@ def draw(scenario: Scenario) -> Frame:
 
 def panel(scenario: Scenario) -> Sequence[Control]:
     tab = TAB.of(scenario)
-    above = [TAB.control(scenario, tabs=True), *shared.component_control(scenario)]
-    if tab not in ("update", "stacked"):
-        above.append(LOG_N.control(scenario))
+    more = [*shared.region_controls(scenario), LOG_N.control(scenario)]
     own = []
     if tab == "estimate":
         own = [controls.group("chance", "", shared.range_controls(scenario, optional=True))]
@@ -64,12 +62,12 @@ def panel(scenario: Scenario) -> Sequence[Control]:
     elif tab == "agreement":
         own = [controls.group("agree", "When does the prior stop mattering?", [TOLERANCE.slider(scenario)])]
     return [
-        controls.bar(*above),
+        controls.bar(TAB.control(scenario, tabs=True), *shared.component_control(scenario)),
         sequence_steps.steps_panel(scenario),
         *own,
         data_panel(scenario),
         priors_panel(scenario),
-        controls.group("more", "Interval", shared.region_controls(scenario), folded=True),
+        controls.group("more", "Interval and axis", more, folded=True),
     ]
 
 

@@ -1,7 +1,5 @@
 """The beliefs themselves along a sequence: one update with its trail, and many of them stacked."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 import bayes_core as bc
@@ -15,11 +13,11 @@ from bayes_ui.plot import COLOURS, GREY, INK, Axis, Plot, joined
 from bayes_ui.scenario import LETTERS, Scenario
 from bayes_ui.shared import RANGE, component, legend, selected
 from bayes_ui.views.sequence_run import Run, afford, beliefs, kept, position, run_of
-from bayes_ui.views.sequence_steps import guess, is_secret, previous, truth
+from bayes_ui.views.sequence_steps import is_secret, landmarks, previous, truth
 from bayes_ui.views.sequence_strip import caption, dots, words
 
 TRAIL = (0.5, 0.36, 0.26, 0.18, 0.12)  # the opacity of each older posterior
-RIDGES = 8
+RIDGES = 8  # but ten observations get a row each
 RISE = 1.1  # the height of the tallest ridge of a row, in rows
 _EMPTY = np.empty(0)
 
@@ -76,11 +74,8 @@ def _rules(scenario: Scenario, plot: Plot) -> None:
     width = plot.x.high - plot.x.low
     mle = run_of(scenario).mle(position(scenario), component(scenario))
     plot.rule(mle, "" if mle is None else f"MLE {short(mle, width)}", height=0.94)
-    for value, name, height in ((truth(scenario), "true", 0.86), (guess(scenario), "guess", 0.78)):
-        if value is not None:
-            plot.rule(
-                value, f"{name} {short(value, width)}", INK, "solid" if name == "true" else "dashdot", height
-            )
+    for value, name, dash in landmarks(scenario):  # named in the legend, as they may lie right by the MLE
+        plot.line([value] * 2, [0, 0.9], INK, f"{name} {short(value, width)}", dash, 1.5, side=True)
 
 
 def _update_plot(scenario: Scenario) -> Plot:
@@ -219,7 +214,10 @@ def _levels(size: int, count: int) -> list[int]:
 
 def _stack_plot(scenario: Scenario) -> Plot:
     run, priors, n, index = run_of(scenario), beliefs(scenario), position(scenario), component(scenario)
-    levels, chosen = _levels(run.size, afford(scenario, 1500, RIDGES)), selected(scenario)
+    levels, chosen = (
+        _levels(run.size, afford(scenario, 1500, 11 if run.size <= 10 else RIDGES)),
+        selected(scenario),
+    )
     seen = [at for at in levels if at <= n]
     shown = _shown(
         scenario, priors, (min(levels[1:], default=0), seen[-1] if is_secret(scenario) else run.size)
@@ -253,19 +251,21 @@ def _stack_plot(scenario: Scenario) -> Plot:
     return plot
 
 
-def recent(n: int) -> Sequence[int]:
-    return range(max(0, n - 3), n + 1)
+def _entry(scenario: Scenario, prior: bc.Belief, n: int) -> str:
+    """A posterior's name where that shows the update, and else its mean."""
+    belief = run_of(scenario).about(prior, n, component(scenario))
+    if belief and belief.is_proper and not isinstance(prior, scenario.data.conjugate | bc.PointMass):
+        return f"mean {number(shared.moment(belief.mean))}"
+    return name(belief)
 
 
 def stack(scenario: Scenario) -> Frame:
-    run, priors, index = run_of(scenario), beliefs(scenario), component(scenario)
-    steps = recent(position(scenario))
+    run, priors = run_of(scenario), beliefs(scenario)
+    steps = range(position(scenario) + 1)[-4:]
     texts = words(scenario.data, run.stream.rows(max(steps[0] - 1, 0), steps[-1]))
     texts = [NONE] * (len(steps) - len(texts)) + texts
     rows = [
-        Row(
-            [f"{n:,}", text, *(name(run.about(prior, n, index)) for prior in priors)], selected=n == steps[-1]
-        )
+        Row([f"{n:,}", text, *(_entry(scenario, prior, n) for prior in priors)], selected=n == steps[-1])
         for n, text in zip(steps, texts, strict=True)
     ]
     table = Table("The updating table", ["n", "Observation", *LETTERS[: len(priors)]], rows)

@@ -147,7 +147,7 @@ def factor(scenario: Scenario) -> Frame:
     if not (proper := _proper(scenario)):
         return Frame(sentences=[f"No prior here is proper. {IMPROPER}"])
     paths, (opponent, named), threshold = Paths(scenario), _opponent(scenario), THRESHOLD.of(scenario)
-    run, priors, budget = paths.run, beliefs(scenario), afford(scenario, 4000, 1000, 0)
+    run, priors, budget = paths.run, beliefs(scenario), afford(scenario, 6000, 1000, 0)
     pointed = isinstance(opponent, Null)
     settings = {
         i: (priors[i], opponent, 0 if pointed else place)

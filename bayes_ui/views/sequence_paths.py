@@ -18,7 +18,7 @@ from bayes_ui.scenario import LETTERS, Scenario
 from bayes_ui.shared import INTERVAL, MASS, RANGE, component, legend, selected
 from bayes_ui.views.sequence_beliefs import name, so_far, summary, summary_titles
 from bayes_ui.views.sequence_run import ORDER, Run, afford, beliefs, kept, length, original, position, run_of
-from bayes_ui.views.sequence_steps import LONG, guess, is_secret, truth
+from bayes_ui.views.sequence_steps import LONG, is_secret, landmarks
 from bayes_ui.views.sequence_strip import caption
 
 POINTS = 100
@@ -182,12 +182,8 @@ def _estimate_plot(scenario: Scenario, paths: Paths) -> Plot:
         known = np.isfinite(x + low + high)
         own = i == chosen
         plot.band(x[known], low[known], high[known], COLOURS[i], title * own, 0.22 if own else 0.09)
-    for value, text, dash in (
-        (truth(scenario), "true value", "solid"),
-        (guess(scenario), "guess", "dashdot"),
-    ):
-        if value is not None:
-            level(plot, value, text, dash)
+    for value, text, dash in landmarks(scenario):
+        level(plot, value, text, dash)
     paths.line(plot, mle, 0, INK, "MLE", dash="dot", width=1.8)
     for i, path in enumerate(estimates):
         paths.prior(plot, path, 0, i)

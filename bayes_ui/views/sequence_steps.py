@@ -76,6 +76,12 @@ def guess(scenario: Scenario) -> float | None:
     return GUESS.of(scenario) if is_game(scenario) and GUESS.given(scenario) else None
 
 
+def landmarks(scenario: Scenario) -> list[tuple[float, str, str]]:
+    """The values of θ to draw a line at, each with its name and dashes."""
+    marks = (truth(scenario), "true value", "solid"), (guess(scenario), "guess", "dashdot")
+    return [(value, name, dash) for value, name, dash in marks if value is not None]
+
+
 def _moved(scenario: Scenario, n: float, batches: tuple[int, ...] = ()) -> Scenario:
     n, scenario = min(n, length(scenario)), BATCHES.set(scenario, batches)
     unset = AT.clear(scenario)  # at the end, and unset, the position follows the data as they grow

@@ -34,3 +34,14 @@ def test_a_hidden_value_is_observed_undone_and_revealed(visitor):
     student.page.get_by_text("Show the working").click()
     expect(student.page.locator(".katex").first).to_be_visible()
     assert student.page.locator(".katex-error").count() == 0
+
+
+def test_a_long_upload_is_scrubbed_in_file_order(visitor):
+    student = visitor().open("/sequence?source=file&prior=beta(1,1)")
+    file = {"name": "tosses.csv", "mimeType": "text/csv", "buffer": b"x\n" + b"0\n" * 5000 + b"1\n" * 45_000}
+    student.page.locator("input[type=file]").set_input_files(file)
+    expect(student.box("Seen n")).to_have_value("50000", timeout=30_000)
+    student.settle().drag("Seen n", 0.99, 0.5, release=False)
+    n = int(student.box("Seen n").input_value())
+    expect(student.page.locator(".stage tbody tr")).to_contain_text(f"Beta(1, {n + 1})")
+    assert posterior(student.release().type("Seen n", 5003)) == "Beta(4, 5001)"

@@ -22,8 +22,8 @@ from bayes_ui.script import script
 from bayes_ui.views.sequence import TAB, VIEW
 from bayes_ui.views.sequence_run import AT, length, position, run_of
 from tests.ui.cases import LINKS
-from tests.ui.frames import NUMBER, after, column, mark, numbers, scenario
-from tests.ui.test_every_view import check, rounds_to
+from tests.ui.frames import NUMBER, after, check, column, mark, numbers, scenario
+from tests.ui.test_every_view import rounds_to
 
 TABS = list(TAB.choices)
 TWO = "prior=beta(1,1)&prior=beta(10,2)"
