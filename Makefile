@@ -1,13 +1,21 @@
 PYTHON ?= python3
 BIN = .venv/bin
 
-.PHONY: run test lint browser benchmark
+.PHONY: run test test-proxy test-image lint browser benchmark
 
 run: .venv/requirements.txt
 	$(BIN)/streamlit run app.py $(ARGS)
 
 test: lint browser
 	$(BIN)/pytest -q -n 2 --dist loadfile $(ARGS)
+
+# Needs `caddy` and `openssl` on PATH.
+test-proxy: browser
+	$(BIN)/pytest -q tests/browser/hosting/test_proxy.py $(ARGS)
+
+# Needs a Docker engine, or else root, buildah and debootstrap. The browser tests run against the container.
+test-image: browser
+	$(BIN)/pytest -q tests/browser/hosting/test_image.py $(ARGS)
 
 lint: .venv/requirements-dev.txt
 	$(BIN)/ruff check .
