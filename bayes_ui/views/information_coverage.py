@@ -11,12 +11,21 @@ from bayes_core.coverage import INTERVALS, WHOLE, Coverage, Rule, credible
 from bayes_core.params import Array
 from bayes_ui.controls import Control
 from bayes_ui.frame import Frame, Row, Table, Working
-from bayes_ui.numerals import NONE, number, percent, short, widen
+from bayes_ui.numerals import NONE, number, percent, short
 from bayes_ui.options import Choice
 from bayes_ui.plot import COLOURS, GREY, INK, Axis, Plot
 from bayes_ui.scenario import LETTERS, Scenario
 from bayes_ui.shared import MASS, component, legend, marginal, selected
-from bayes_ui.views.information_parts import EXACT, IMAGINED, SUPPOSED, crowding, followed, size_text
+from bayes_ui.views.information_parts import (
+    EXACT,
+    IMAGINED,
+    RUNG,
+    SUPPOSED,
+    crowding,
+    followed,
+    size_text,
+    steady,
+)
 from bayes_ui.views.sequence_run import NUMERICAL, effort
 
 METHOD = Choice("method", "wald", "Method", {name.lower().replace("–", "-"): name for name in INTERVALS})
@@ -117,11 +126,12 @@ def _plots(scenario: Scenario, drawn: list[tuple[Source, str, str]]) -> list[Plo
 
 
 def _inside(low: float, high: float, p: float) -> tuple[float, float]:
-    """Round ends within the stretch that was computed, if those still hold p."""
-    margin = (high - low) / 8
-    first, last = widen(low + margin, high - margin, 20)
-    first, last = max(first, low) if low else 0, min(last, high) if high < 1 else 1
-    return (first, last) if first <= p <= last and first < last else (low, high)
+    """Ends that hold still, round p and within the stretch that was computed."""
+    rooms = [room for room, cut in ((p - low, low > 0), (high - p, high < 1)) if cut]
+    if not rooms or min(rooms) <= 0:
+        return low, high
+    reach = float(steady(min(rooms))) / RUNG
+    return max(p - reach, low), min(p + reach, high)
 
 
 def _sentences(scenario: Scenario) -> list[str]:

@@ -145,7 +145,7 @@ def _rings(data: bc.Model, probe: Any) -> Plot:
 
 def _likelihood_rings(data: bc.Model, size: float, title: str) -> Plot:
     mle = data.mle()
-    plane = Plane.round(data, mle)
+    plane = Plane.round(data.future(size), mle)
     ellipses = [plane.project(ellipse(data, mle, drop / size)) for drop in DROPS]
     centre = plane.project([mle])
     # The exact contours reach further than the ellipses on the side away from the edge.

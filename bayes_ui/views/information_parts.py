@@ -19,6 +19,7 @@ from bayes_ui.scenario import Scenario
 from bayes_ui.shared import component, selected, usual
 from bayes_ui.views.sequence_run import NUMERICAL, beliefs, effort
 
+RUNG = 1.6
 EXACT = COLOURS[7]  # the colour that is least often a prior's
 
 
@@ -109,6 +110,11 @@ def xy(lines: Sequence[Array]) -> tuple[Array, Array]:
     return joined([line[..., 0] for line in lines]), joined([line[..., 1] for line in lines])
 
 
+def steady(width: Any) -> Any:
+    """A width rounded up to a power of RUNG. Axes that follow it hold still while a curve visibly narrows."""
+    return RUNG ** np.ceil(np.log(width) / math.log(RUNG))
+
+
 def line_window(param: bc.Param, centre: float, reach: float) -> tuple[float, float]:
     """Round ends that far from the centre, inside the domain."""
     low, high = widen(centre - reach, centre + reach, 6)
@@ -131,6 +137,8 @@ class Plane:
 
     @classmethod
     def round(cls, model: bc.Model, centre: Any) -> "Plane":
+        if model.shape == "pair":  # refuses a sample that fixes μ more finely than floats can draw
+            model.estimator(centre).limit()
         first, second = sorted(np.argsort(centre, kind="stable")[:2].tolist())  # a pair keeps both
         return cls(model, (first, second))
 

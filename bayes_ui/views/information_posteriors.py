@@ -79,6 +79,9 @@ def _densities(
     main = [belief for belief in (normal, own) if belief] or [*proper.values()]
     # The window may pass the ends of the domain, because the normal curve does.
     shown = densities.window(replace(param, low=-math.inf, high=math.inf), main, [*proper.values()], [mle])
+    if limit:
+        below, above = parts.steady(np.abs(np.subtract(shown, limit.mu)) * 0.85).tolist()
+        shown = limit.mu - below, limit.mu + above
     curves = {i: densities.curve(belief, shown) for i, belief in proper.items()}
     bells = [densities.curve(normal, shown)] if normal else []
     name = "normal limit" if limit else f"normal with {LETTERS[chosen]}'s mean and sd"

@@ -18,7 +18,18 @@ from bayes_ui.scenario import Scenario
 from bayes_ui.shared import MASS, component
 from bayes_ui.source import code
 from bayes_ui.views import information_parts as parts
-from bayes_ui.views.information_parts import EXACT, IMAGINED, SUPPOSED, Plane, has_plane, hat, size_text, xy
+from bayes_ui.views.information_parts import (
+    EXACT,
+    IMAGINED,
+    RUNG,
+    SUPPOSED,
+    Plane,
+    has_plane,
+    hat,
+    size_text,
+    steady,
+    xy,
+)
 
 MASSES = (0.5, 0.95)  # inside the contours
 _BELL = np.linspace(-4.5, 4.5, 73)
@@ -85,11 +96,12 @@ def _outline(estimator: Estimator, stable: bool, low: float, high: float) -> tup
 
 def _line(scenario: Scenario, estimator: Estimator, stable: bool, name: str) -> Plot:
     limit, mass, param = estimator.limit(stable), MASS.of(scenario), estimator.like.theta[0]
-    reach = max(3.6 * limit.sigma, 1.5 / estimator.per * (estimator.law.discrete and not stable))
-    low, high = widen(limit.mu - reach, limit.mu + reach, 8)
+    sd = float(steady(limit.sigma))
+    reach = max(3.3 * sd, float(steady(1.2 / estimator.per)) * (estimator.law.discrete and not stable))
+    low, high = widen(limit.mu - reach, limit.mu + reach, 6)
     x, y, dots = _outline(estimator, stable, low, high)
-    peak = float(limit.pdf(limit.mu))
-    top = ceiling(1.05 * max(peak, min(y.max(), 3 * peak)))
+    peak = 0.4 * RUNG / sd  # of the narrowest bell on these axes
+    top = ceiling(max(peak, min(y.max(), 2 * peak)))
     alt = (
         f"The exact distribution of {name} at {size_text(scenario)}, beside a normal curve with mean "
         f"{short(limit.mu, limit.sigma)} and sd {short(limit.sigma)}."
@@ -118,7 +130,7 @@ def _joint(future: bc.Model, theta: Any) -> Plot:
     ellipses = [plane.project(ellipse(future, theta, -math.log1p(-mass) / n)) for mass in MASSES]
     centre, (low, high) = plane.project(theta), (ellipses[-1].min(axis=0), ellipses[-1].max(axis=0))
     errors = (high - low) / (2 * math.sqrt(-2 * math.log1p(-MASSES[-1])))
-    reach = np.maximum(3 * errors, 1.2 / n * (future.shape == "simplex"))
+    reach = steady(np.maximum(2.7 * errors, 1.2 / n * (future.shape == "simplex")))
     title = f"Both coordinates: {' and '.join(map(percent, MASSES))}"
     alt = "The exact joint distribution of the MLE, with the ellipses that hold half and 95% of its normal limit."
     plot = plane.plot(alt, title, np.array([centre - reach, centre + reach]), hats=True)

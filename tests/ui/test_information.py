@@ -176,7 +176,12 @@ def test_costly_priors_are_followed_only_when_selected():
     assert found.tables[0].columns[-1] == "Prior A" and "only the selected" in found.sentences[-1]
 
 
-@pytest.mark.parametrize("query", with_tabs(["model=normalmean&n=1e12&mean=1e12&sigma=1"]))
+@pytest.mark.parametrize(
+    "query",
+    with_tabs(
+        ["model=normalmean&n=1e12&mean=1e12&sigma=1", "model=normalsample&n=1e12&mean=1e12&sd=1&component=2"]
+    ),
+)
 def test_an_error_too_small_for_floats_is_refused_in_a_sentence(query):
     assert "resolve" in frame(query).sentences[0] and VIEW.working(scenario(query))
 
