@@ -187,7 +187,8 @@ class Plot:
         """A chain of arrows, each from one point to the next."""
         marker = {"symbol": "arrow", "angleref": "previous", "size": 13, **_paint(colour)}
         marker["opacity"] = [0] + [1] * heads
-        self._add(x, y, name, mode="lines+markers", marker=marker, line={"width": 2, **_paint(colour)})
+        self.line(x, y, colour, name, width=2)
+        self._add(x, y, "", mode="markers", marker=marker, hoverinfo="skip")
 
     def labels(
         self,

@@ -73,10 +73,12 @@ class LogitPosteriors:
         centre = self._mode.clip(low, high)
         slope, bend = self._slope_and_bend(centre)
         ends = _LADDER / (width := np.sqrt(bend + slope * slope))
-        if width.min() < 2:
+        if width.min() < 1:
             walls = _WALL - np.log1p(self.f), np.log1p(self.k) - _WALL
             ends = np.sort(np.hstack((ends, _TURN - centre, *(wall - centre for wall in walls))))
         ends = np.minimum(np.maximum(ends, low - centre), high - centre)
+        live = np.flatnonzero(self._drop(centre, ends).max(axis=0) > -50)
+        ends = ends[:, max(live[0] - 1, 0) : live[-1] + 2]
         return _Panels(centre, ends, *self._integrate(centre, ends[:, :-1], ends[:, 1:]))
 
     @cached_property
@@ -92,9 +94,13 @@ class LogitPosteriors:
     def _moments(self) -> tuple[Array, Array]:
         centre, _, nodes, masses = self._whole
         sign, total = np.where(centre > 0, -1, 1), self._below[:, -1]
-        small = expit(sign[..., None] * (centre[..., None] + nodes))  # p or 1 − p, whichever keeps its digits
-        mean = (small * masses).sum(axis=(1, 2)) / total
-        var = ((small - mean[:, None, None]) ** 2 * masses).sum(axis=(1, 2)) / total
+        # Work with p or 1 − p, whichever is small, and with its gap from the centre: both keep their digits.
+        small = expit(-abs(centre))[..., None]
+        growth = small * np.expm1(np.minimum(sign[..., None] * nodes, 600))
+        gaps = growth * (1 - small) / (1 + growth)
+        gap = (gaps * masses).sum(axis=(1, 2)) / total
+        var = ((gaps - gap[:, None, None]) ** 2 * masses).sum(axis=(1, 2)) / total
+        mean = small.ravel() + gap
         return np.where(sign[:, 0] > 0, mean, 1 - mean), var
 
     def mean(self) -> Array:

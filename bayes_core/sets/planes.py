@@ -155,6 +155,7 @@ class LogitNormals(Plane):
         r"\eta_2(-\theta^2)",
         r"+ \eta_1\theta",
         r"+ \eta_0(-\ln(1+e^\theta))",
+        r"+ \ln\frac{1}{#(1-#)},",
         r"\quad \theta=\ln\frac{#}{1-#}",
     )
     valid = "η₂ must be at least 0.0001, and the mean log odds η₁/2η₂ between −30 and 30"

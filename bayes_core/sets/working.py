@@ -32,7 +32,7 @@ def working(priors: PriorSet, data: Model) -> list[Step]:
         ),
         (
             "Bayes' rule in logs: a term from the data, the same for every prior, plus a constant",
-            lines([ratio, rf"= \ln L({x})", r"+ \ln\frac{1}{P(\text{data})}"], [r"= \text{const}", *terms]),
+            lines([ratio, rf"= \ln L({x}) - \ln P(\text{{data}})"], [r"= \text{const}", *terms]),
         ),
         (
             "So the data add the same numbers to the coordinates of every prior",

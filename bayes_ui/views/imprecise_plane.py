@@ -91,7 +91,7 @@ def plane_plot(setting: Setting, before: bc.PriorSet, after: bc.PriorSet) -> Plo
         plot.line(outline[:, 0], outline[:, 1], SET_COLOUR, name, dash, width)
     dots = np.vstack(corners)
     plot.points(dots[:, 0], dots[:, 1], SET_COLOUR, size=6)
-    moving = path[: len(path) * (not data.is_empty)]
+    moving = path[:0] if data.is_empty or not np.isfinite(path).all() else path
     plot.arrows(moving[:, 0], moving[:, 1], INK, "data", heads=len(labels))
     middles = (moving[1:] + moving[:-1]) / 2
     sides = [
@@ -104,7 +104,7 @@ def plane_plot(setting: Setting, before: bc.PriorSet, after: bc.PriorSet) -> Plo
         plot.points(path[-1:, 0], path[-1:, 1], COLOURS[single], size=9)
     lettered = setting.members if setting.kind == "priors" else [single] * (single is not None)
     at = corners[0] if setting.kind == "priors" else path[: len(lettered)]
-    plot.labels(at[:, 0], at[:, 1], [f"{LETTERS[i or 0]}\u2002" for i in lettered], "top left")
+    plot.labels(at[:, 0], at[:, 1], [f"{LETTERS[i or 0]}\u2003" for i in lettered], "top left")
     return plot
 
 
@@ -126,8 +126,9 @@ def _mean_plot(setting: Setting, alt: str, places: Array) -> Plot:
     axes = _axis(title, places[:, 0]), Axis(f"Mean of {setting.symbol}", max(low, theta.low), high)
     plot = Plot(f"{alt} It grows stronger and is drawn towards the MLE.", *axes, "The set changes shape")
     level = [] if mle is None else [mle]
+    side = "bottom left" if mle and mle > (low + high) / 2 else "top left"
     plot.line([0, plot.x.high] * len(level), level * 2, INK, dash="dot", width=1.5)
-    plot.labels([plot.x.high] * len(level), level, ["MLE"] * len(level), "top left")
+    plot.labels([plot.x.high] * len(level), level, ["MLE"] * len(level), side)
     return plot
 
 

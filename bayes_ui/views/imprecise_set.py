@@ -42,17 +42,17 @@ def read_place(text: str, plane: Plane) -> Place:
 
 @dataclass(frozen=True)
 class Corners(Option[tuple[Place, ...]]):
-    """Places in a plane of natural coordinates, written `2,1;10,5`."""
+    """Places in a plane of natural coordinates, written `2,1:10,5`."""
 
     plane: Plane | None = None  # if not that of the model's conjugate priors
 
     def read(self, text: str, model: bc.Model) -> tuple[Place, ...]:
-        if len(parts := text.split(";")) > MOST_CORNERS:
+        if len(parts := text.split(":")) > MOST_CORNERS:
             raise ValueError(f"A set can have at most {MOST_CORNERS} corners.")
         return tuple(read_place(part, self.plane or conjugate_plane(model.empty())) for part in parts)
 
     def write(self, value: tuple[Place, ...]) -> str:
-        return ";".join(",".join(map(exact, place)) for place in value)
+        return ":".join(",".join(map(exact, place)) for place in value)
 
 
 def _kinds(model: bc.Model) -> dict[str, str]:
