@@ -80,7 +80,8 @@ def _densities(
     # The window may pass the ends of the domain, because the normal curve does.
     shown = densities.window(replace(param, low=-math.inf, high=math.inf), main, [*proper.values()], [mle])
     if limit:
-        below, above = parts.steady(np.abs(np.subtract(shown, limit.mu)) * 0.85).tolist()
+        reaches = np.maximum(0.85 * np.abs(np.subtract(shown, limit.mu)), 3 * limit.sigma)
+        below, above = parts.steady(reaches).tolist()
         shown = limit.mu - below, limit.mu + above
     curves = {i: densities.curve(belief, shown) for i, belief in proper.items()}
     bells = [densities.curve(normal, shown)] if normal else []

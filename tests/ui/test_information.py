@@ -19,6 +19,7 @@ EDGES = [
     "n=1e12&k=999999999999",
     "n=1&k=1&prior=mixture([pointmass(0),pointmass(1)],[1,1])",
     "model=poisson&total=1&exposure=1e12",
+    "model=poisson&total=1e12&exposure=1e-12&prior=gamma(1,2)&imagined=2",
     "model=normalsample&n=2&mean=1e6&sd=0.001&component=2",
     "model=multinomial&counts=1e12,1,1e11",
     "model=multinomial&counts=0,3,4&component=2",
