@@ -65,4 +65,6 @@ def test_the_command_serves_the_app_from_any_folder(wheel, visitor, tmp_path):
         student.release().page.goto(f"{server.url}/lessons")
         for lesson in library({}).values():
             student.page.get_by_role("button", name=lesson.title, exact=True).wait_for()
+        server.terminate()
+        assert server.wait(30) == 0
     assert [path.name for path in elsewhere.rglob("*")] == ["pages"]
