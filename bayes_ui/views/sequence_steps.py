@@ -153,7 +153,7 @@ def steps_panel(scenario: Scenario) -> Control:
     if is_game(scenario):
         items.append(GUESS.slider(scenario, span=_about(scenario).usual))
     if not scenario.sample and size:
-        note = "Only totals are known, so this is one random sequence with exactly those totals."
+        note = "Only totals are known, so this sequence is made up, with exactly those totals."
         items.append(controls.note("invented", note))
     return controls.group("observe", "Observe", items)
 

@@ -11,7 +11,7 @@ from bayes_ui.views.sequence_run import position, run_of
 from bayes_ui.views.sequence_steps import previous
 
 DOTS = 28  # as many as fit on a phone
-CHARACTERS = 36
+CHARACTERS = 32
 HEIGHT = 1.07
 
 
@@ -39,14 +39,15 @@ def caption(scenario: Scenario) -> str:
     n, run = position(scenario), run_of(scenario)
     if not n:
         return "Nothing seen yet"
+    seen = "Seen" if scenario.sample else "Seen (made up)"
     if _dotted(scenario.data):
-        return f"Seen: {run.totals(n).describe()}"
+        return f"{seen}: {run.totals(n).describe()}"
     texts = words(scenario.data, run.stream.rows(max(0, n - CHARACTERS // 3), n))
     while len(texts) > 1 and len(", ".join(texts)) > CHARACTERS:
         del texts[0]
     new, cut = n - previous(scenario), "… " * (len(texts) < n)
     old, fresh = "".join(f"{text}, " for text in texts[:-new]), ", ".join(texts[-new:])
-    return f"Seen: {cut}{old}[{fresh}]" if new <= len(texts) else f"Seen: [{cut}{fresh}]"
+    return f"{seen}: {cut}{old}[{fresh}]" if new <= len(texts) else f"{seen}: [{cut}{fresh}]"
 
 
 def dots(scenario: Scenario, plot: Plot) -> None:

@@ -81,6 +81,7 @@ def test_the_last_posterior_is_drawn_as_the_prior_of_the_newest_observation():
 def test_the_caption_lists_the_latest_values():
     assert frame("model=exponential&data=3+2*+1.5").plots[0].title == "Seen: 3, 2+, [1.5]"
     assert frame("model=poisson&data=3+0+4/2&batches=2").plots[0].title == "Seen: 3, [0, 4/2]"
+    assert frame("model=poisson&total=3&exposure=1").plots[0].title == "Seen (made up): [3]"
 
 
 def test_undo_takes_back_whole_steps_and_a_simulation_grows_without_changing_its_start():
