@@ -29,7 +29,7 @@ class Scale:
     log_stretch: Function  # ln |dθ/dφ|, as a function of θ
     factors: tuple[Factors, Factors, Factors] | None  # θ, 1 − θ and |dθ/dφ|/constant, written in φ
     constant: float = 1.0  # the constant factor of |dθ/dφ|
-    adjustable: bool = False  # whether the exponent matters
+    general: str = ""  # the equation for any exponent m, where there is one
 
     def to(self, theta: Any) -> Any:
         """φ at each θ. An end of the domain may go to infinity."""
@@ -55,7 +55,7 @@ def _power(m: float) -> Scale:
         lambda theta: log(m) + (1 - 1 / m) * np.log(theta),
         ({"φ": m}, {"(1−φ)" if m == 1 else f"(1−φ^{{{m:g}}})": 1}, {"φ": m - 1}),
         m,
-        adjustable=True,
+        "θ = φᵐ",
     )
 
 
@@ -68,7 +68,7 @@ def _exponential(m: float) -> Scale:
         lambda theta: log(m) - theta / m,
         ({}, {}, {"φ": -1}),
         m,
-        adjustable=True,
+        "θ = m ln φ",
     )
 
 

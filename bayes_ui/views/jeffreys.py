@@ -46,7 +46,7 @@ def panel(scenario: Scenario) -> Sequence[Control]:
     about = shared.component_control(scenario) if scenario.data.shape == "simplex" else []
     own = [
         SCALE.control(scenario),
-        *([EXPONENT.slider(scenario)] if setting.scale.adjustable else []),
+        *([EXPONENT.slider(scenario)] if setting.scale.general else []),
         MARKER.slider(scenario, span=setting.usual),
     ]
     if banded:

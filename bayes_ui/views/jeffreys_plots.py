@@ -114,7 +114,8 @@ def sides(
     thetas = _tidied(setting, [shown[0] + (shown[1] - shown[0]) * _SHARES, *knots], np.asarray, shown)
     old = Side(Axis(param.title, *shown), np.asarray, thetas, (param.low, param.high))
     thetas = _tidied(setting, [even, *knots], scale.to, (low, high))
-    title = f"{setting.new}, where {plain(setting, scale.equation)}"
+    # A title without the exponent's value lets the axis hold still while that is dragged.
+    title = f"{setting.new}, where {plain(setting, scale.general or scale.equation)}"
     title = title.removeprefix("φ, where ") if scale.equation.startswith("φ") else title
     return old, Side(Axis(title, low, high), scale.to, thetas[scale.holds(thetas)], (ends[0], ends[1]))
 

@@ -62,6 +62,8 @@ def two_scales(scenario: Scenario, setting: Setting) -> Frame:
         curve, letter = side.curve(shown, height), "π̃" if side is new else "π"
         formula = plain(setting, kernel(setting, name, side is new, side is new)) if name else ""
         title = f"{letter}({symbol}) ∝ {formula}" if name else f"As a belief about {symbol}"
+        if side is new and setting.scale.general:
+            title += f", where {plain(setting, setting.scale.equation)}"
         middle = short(float(side.place(cuts[len(cuts) // 2])), side.axis.high - side.axis.low)
         alt = f"{label} on the {symbol} scale, in {len(cuts) - 1} bands; band {len(cuts) // 2} ends at {middle}."
         up = "density" if shown.is_proper and not unnormalised(scenario, shown) else "height (unnormalised)"
@@ -157,7 +159,8 @@ def script(scenario: Scenario, setting: Setting) -> str:
     source += ".update(data)" * (BELIEF.of(scenario) == "posterior")
     source += f".marginal({coordinate(scenario)})" * (not name and scenario.data.shape != "scalar")
     lines = [f"belief = {source}"]
-    if setting.scale.holds(setting.marker) and (name or shown.is_proper):
+    underflows = shown.is_proper and shown.logpdf(setting.marker) < -400
+    if setting.scale.holds(setting.marker) and (name or shown.is_proper) and not underflows:
         raw = unnormalised(scenario, shown)
         lines += [
             f"log_height = log_rule(model, {name!r}, at)" if raw else "log_height = belief.logpdf(at)",

@@ -32,7 +32,10 @@ def band_areas(plot):
 
 def test_it_opens_on_the_tenth_power():
     frame = draw("")
-    assert [plot.title for plot in frame.plots[:2]] == ["π(q) ∝ 1/√(q(1−q))", "π̃(p) ∝ p⁴/√(1−p¹⁰)"]
+    assert [plot.title for plot in frame.plots[:2]] == [
+        "π(q) ∝ 1/√(q(1−q))",
+        "π̃(p) ∝ p⁴/√(1−p¹⁰), where q = p¹⁰",
+    ]
     assert column(frame.tables[0], "At") == ["0.5", "0.933"]
     assert column(frame.tables[0], "Height") == ["2.000", "1.072"]
     p, height = mark(frame.plots[1], "Jeffreys")
