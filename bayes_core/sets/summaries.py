@@ -75,7 +75,7 @@ def mean_band(priors: PriorSet, shifts: Array) -> Array:
         return np.reshape(family.mean(moved.reshape(-1, moved.shape[2])), moved.shape[:2])
 
     if not family.conjugate:
-        return priors.search(means, len(shifts), 4, 1e-4)[0]
+        return priors.search(means, len(shifts), 3, 1e-3)[0]
     # A ratio of two linear functions has its bounds at corners. Beside 0/0 it is as at the other corners.
     with np.errstate(divide="ignore", invalid="ignore"):
         values = means(priors.start + priors.shift, np.arange(len(shifts))[None])

@@ -143,6 +143,10 @@ def steps(scenario: Scenario) -> Working:
 
 def script(scenario: Scenario) -> str:
     setting = Setting.of(scenario)
+    try:
+        corners = setting.corners
+    except ValueError as reason:
+        return f"print({str(reason)!r})\n"
     mass = MASS.of(scenario)
     upcoming = (
         "b.mean()" if is_binary(setting) else f"bc.predictive(b, model.future(1)).sf({NEXT.of(scenario)})"
@@ -158,7 +162,7 @@ questions = {{
     "interval to": lambda b: b.interval({mass})[1],
 }}
 try:
-    posteriors = bc.PriorSet({code(setting.corners)}).update(model)
+    posteriors = bc.PriorSet({code(corners)}).update(model)
     for name, f in questions.items():
         print(" ", name, *posteriors.bounds(f))
 except ValueError as reason:

@@ -73,7 +73,7 @@ def envelope_plot(setting: Setting, before: bc.PriorSet, after: bc.PriorSet) -> 
     plot.band(x, lower, upper, SET_COLOUR, opacity=0.25)
     own, others = lines[len(members) :], lines[: len(members)]
     plot.line(
-        joined([xs for xs, _ in others]), joined([ys for _, ys in others]), GREY, "some members", width=1
+        joined([xs for xs, _ in others]), joined([ys for _, ys in others]), SET_COLOUR, width=1, opacity=0.6
     )
     plot.line(joined([x, x]), joined([lower, upper]), SET_COLOUR)
     if single is not None:
@@ -110,7 +110,7 @@ def imprecision_plot(setting: Setting, before: bc.PriorSet) -> Plot:
     sizes = [data.amount or 1, *(data.strength(p) for p in before.priors if setting.plane.conjugate)]
     first = math.floor(math.log10(min(data.amount or 1, 1)))
     last = math.ceil(math.log10(10 * max(*sizes, 10.0**first * 10)))
-    amounts = np.logspace(first, last, 49 if setting.plane.conjugate else 11)
+    amounts = np.logspace(first, last, 49 if setting.plane.conjugate else 9)
     like, agreeing = (widths(setting, before, mean, amounts) for mean in (mle, middle))
     top = ceiling(1.08 * np.fmax.reduce([*like, *agreeing, 0]))
     now = (
@@ -120,16 +120,8 @@ def imprecision_plot(setting: Setting, before: bc.PriorSet) -> Plot:
     )
     axes = Axis(data.unit.title, 10.0**first, 10.0**last, log=True), Axis("upper − lower mean", 0, top)
     alt = f"How far apart the lower and upper posterior means lie as the data grow.{now}"
-    plot = Plot(alt, *axes, "Imprecision as the data grow", below=True)
+    plot = Plot(alt, *axes, "Imprecision: such data (solid), agreeing data (dash-dot)", below=True)
     plot.line(amounts, like, SET_COLOUR)
     plot.line(amounts, agreeing, GREY, dash="dashdot", width=2)
-    near = len(amounts) // 8
-    shown = [
-        (curve[near], text)
-        for curve, text in ((like, "data like these"), (agreeing, "data that agree with the set"))
-    ]
-    shown = sorted((height, text) for height, text in shown if math.isfinite(height))
-    sides = ["bottom left", "top right"][2 - len(shown) :]
-    plot.labels([amounts[near]] * len(shown), [h for h, _ in shown], [text for _, text in shown], sides)
     plot.rule(data.amount or None, "now", INK)
     return plot

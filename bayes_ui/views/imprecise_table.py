@@ -86,8 +86,10 @@ def sentences(setting: Setting, before: bc.PriorSet, after: bc.PriorSet) -> list
     if not before.has_proper:
         return [f"Every prior in the set is improper; after the data {subject} {_span(lower, upper)}."]
     said = [f"Before the data {subject} {_span(low, high)}; after them it {_span(lower, upper)}."]
+    if low <= mle <= high:
+        return said
     calm = widths(setting, before, centre(before), np.array([data.amount]))[0]
-    if not low <= mle <= high and upper - lower > 1.05 * calm:
+    if upper - lower > 1.05 * calm:
         said.append(
             f"The MLE lies outside the priors' range, and the set shows the clash: the width is "
             f"{short(upper - lower)}, against {short(calm)} had the data agreed. One prior would just average."

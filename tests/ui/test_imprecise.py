@@ -145,3 +145,9 @@ def test_every_set_and_tab_with_corners_dragged_off_the_edge(model, tabs):
         assert len(check(VIEW, current).plots) == 3
         for place in ("0,0", "0,5", "3,-1"):
             check(VIEW, render.edit(VIEW, current, [("corner.0", place)])[0])
+
+
+def test_ranges_past_the_limits_of_a_prior_are_explained():
+    current = scenario("set=ranges&means=1e-9,0.5")
+    assert "no valid prior" in check(VIEW, current).sentences[0]
+    assert VIEW.script(current).startswith("print('Shape α must be")
