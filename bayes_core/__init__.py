@@ -14,12 +14,13 @@ from bayes_core.beliefs.point import PointMass
 from bayes_core.beliefs.student import StudentT
 from bayes_core.beliefs.truncated import Truncated
 from bayes_core.evidence import Rivals, log_savage_dickey, strengthened, support_interval
-from bayes_core.model import Example, Model, ScalarModel, jeffreys
+from bayes_core.model import Example, Model, jeffreys
 from bayes_core.models import MODELS, Binomial, Exponential, Multinomial, NormalMean, NormalSample, Poisson
 from bayes_core.observations import Column
 from bayes_core.params import Param
 from bayes_core.prediction import conflict, plug_in, predictive
 from bayes_core.prediction.base import Predictive
+from bayes_core.scalar_model import ScalarModel
 from bayes_core.sets.prior_set import PriorSet
 from bayes_core.stream import Recorded, Scattered, Stream
 

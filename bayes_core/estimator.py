@@ -13,7 +13,7 @@ from bayes_core.params import Array
 from bayes_core.prediction.base import Predictive
 
 if TYPE_CHECKING:
-    from bayes_core.model import ScalarModel
+    from bayes_core.scalar_model import ScalarModel
 
 RESOLUTION = 1e-13  # of a value; a thinner bell spans too few floats
 _STEPS = np.linspace(-5, 5, 161)

@@ -11,8 +11,9 @@ from typing import Any
 import numpy as np
 from scipy.linalg import helmert
 
-from bayes_core.model import Model, ScalarModel
+from bayes_core.model import Model
 from bayes_core.params import Array
+from bayes_core.scalar_model import ScalarModel
 
 ROOT2 = sqrt(2)
 CURVATURE = {"scalar": 0.0, "simplex": 0.25, "pair": -0.5}

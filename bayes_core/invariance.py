@@ -15,8 +15,8 @@ from bayes_core.belief import ScalarBelief
 from bayes_core.beliefs.beta import Beta
 from bayes_core.beliefs.gamma import Gamma
 from bayes_core.beliefs.normal import Normal
-from bayes_core.model import ScalarModel
 from bayes_core.params import Array
+from bayes_core.scalar_model import ScalarModel
 from bayes_core.scales import Function, Scale
 
 RULES = ("jeffreys", "uniform")

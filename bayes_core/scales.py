@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from scipy.special import expit, logit
 
-from bayes_core.model import ScalarModel
 from bayes_core.params import Param
+from bayes_core.scalar_model import ScalarModel
 
 EXPONENT = Param("exponent", "Exponent", "m", 0.1, 100, (0.1, 20))
 

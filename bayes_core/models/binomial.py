@@ -10,7 +10,7 @@ from scipy.special import entr, xlog1py
 from bayes_core import tex
 from bayes_core.belief import Belief, ScalarBelief
 from bayes_core.beliefs.beta import Beta
-from bayes_core.model import Example, Outcome, Positions, ScalarModel, counted
+from bayes_core.model import Example, Outcome, Positions, counted
 from bayes_core.models.evidence import (
     log_binomial,
     log_dirichlet_multinomial,
@@ -22,6 +22,7 @@ from bayes_core.params import Array, Param
 from bayes_core.prediction.base import Predictive
 from bayes_core.prediction.panels import LOGIT
 from bayes_core.prediction.sampling import Compound, Sampling
+from bayes_core.scalar_model import ScalarModel
 from bayes_core.special import bd0
 
 

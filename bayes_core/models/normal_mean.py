@@ -9,13 +9,14 @@ import numpy as np
 from bayes_core import tex
 from bayes_core.belief import Belief, ScalarBelief
 from bayes_core.beliefs.normal import Normal
-from bayes_core.model import Example, Outcome, Positions, ScalarModel, counted
+from bayes_core.model import Example, Outcome, Positions, counted
 from bayes_core.models.evidence import log_normal
 from bayes_core.observations import Column, moments
 from bayes_core.params import Array, Param
 from bayes_core.prediction.base import Known, Predictive
 from bayes_core.prediction.panels import IDENTITY
 from bayes_core.prediction.sampling import Compound, Sampling
+from bayes_core.scalar_model import ScalarModel
 
 SIZE = Param("n", "Observations", "n", 0, 1e12, (0, 100), integer=True)
 MEAN = Param("mean", "Sample mean", "x̄", -1e12, 1e12, (-10, 10))

@@ -9,10 +9,11 @@ from bayes_core import tex
 from bayes_core.belief import Belief
 from bayes_core.beliefs.beta import Beta
 from bayes_core.beliefs.gamma import Gamma
-from bayes_core.model import ScalarModel, counted
+from bayes_core.model import counted
 from bayes_core.models.evidence import log_gamma_ratio
 from bayes_core.params import Array
 from bayes_core.prediction.sampling import Compound
+from bayes_core.scalar_model import ScalarModel
 
 
 class RateModel(ScalarModel):
