@@ -35,7 +35,8 @@ def edit(view: View, scenario: Scenario, edits: Sequence[Sequence[str]]) -> tupl
     messages: list[str] = []
     for id, value in edits[:EDITS]:
         scenario, messages = change(scenario, view.controls(scenario), id, value)
-    return scenario, messages
+    dropped = [f"Only the first {EDITS} of the changes made while offline were kept."] * (len(edits) > EDITS)
+    return scenario, [*messages, *dropped]
 
 
 def draw(view: View, scenario: Scenario) -> Frame:

@@ -45,7 +45,7 @@ def test_the_scenario_follows_from_page_to_page_and_back(visitor):
     )
     link = student.query
     student.page.get_by_test_id("stTopNavSection").first.click()
-    student.page.get_by_role("link", name="Predict").click()
+    student.page.get_by_role("menuitem", name="Predict").click()
     student.page.wait_for_url(f"**/predict?{link}")
     student.settle().page.go_back()
     expect(student.page.get_by_role("heading", level=1)).to_contain_text("prior matter")
