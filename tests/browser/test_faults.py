@@ -4,7 +4,7 @@ import shutil
 import socket
 import sys
 import threading
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from urllib.parse import urlsplit
 
 import pytest
@@ -17,21 +17,23 @@ START = "/?n=100&k=50&prior=beta(1,1)"
 
 
 class Line:
-    """A relay between the browser and a server, which can be cut."""
+    """A relay between the browser and a server, which can be cut.
+
+    While it is down, new connections wait. Refusing them would make Streamlit back off, and the tests slow.
+    """
 
     def __init__(self, url):
         self.target, self.ends = ("127.0.0.1", urlsplit(url).port), []
         self.listener = socket.create_server(("127.0.0.1", 0))
         self.url = f"http://127.0.0.1:{self.listener.getsockname()[1]}"
-        self.up = True
+        self.up = threading.Event()
+        self.up.set()
         threading.Thread(target=self.accept, daemon=True).start()
 
     def accept(self):
         with suppress(OSError):
             while near := self.listener.accept()[0]:
-                if not self.up:
-                    near.close()
-                    continue
+                self.up.wait()
                 far = socket.create_connection(self.target)
                 self.ends += near, far
                 for pair in (near, far), (far, near):
@@ -43,19 +45,32 @@ class Line:
                 sink.sendall(data)
             sink.shutdown(socket.SHUT_RDWR)
 
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.drop([self.listener, *self.ends])
+        self.listener.close()
+
     def drop(self, ends):
         for end in ends:
             with suppress(OSError):
                 end.shutdown(socket.SHUT_RDWR)
 
     @contextmanager
-    def cut(self, student):
-        """Cut until the server has forgotten the student."""
-        before, self.up = student.session, False
+    def down(self):
+        self.up.clear()
         self.drop(self.ends)
-        student.page.wait_for_timeout(1500 * TTL)
         yield
-        self.up = True
+        self.up.set()
+
+    @contextmanager
+    def cut(self, student):
+        """Down until the server has forgotten the student."""
+        before = student.session
+        with self.down():
+            yield
+            student.page.wait_for_timeout(2000 * TTL)
         student.rejoin(before)
 
 
@@ -67,10 +82,8 @@ def url():
 
 @pytest.fixture
 def line(url):
-    line = Line(url)
-    yield line
-    line.drop([line.listener, *line.ends])
-    line.listener.close()
+    with Line(url) as line:
+        yield line
 
 
 def enter(student, name, value):
@@ -83,6 +96,7 @@ def test_a_long_cut_keeps_the_scenario_and_the_edits_made_meanwhile(visitor, lin
     student = visitor(line.url).open(START).type("Successes k", 20)
     with line.cut(student):
         enter(student, "Prior A Shape α", 3)
+        student.page.route("**/frames?*", lambda route: route.abort())
         student.slider("Successes k").focus()
         for _ in range(50):  # more than the server takes as separate edits
             student.page.keyboard.press("ArrowRight")
@@ -121,25 +135,45 @@ def test_a_long_cut_keeps_a_lesson_that_was_opened_from_the_list(visitor, line):
     student.click("Reveal").page.wait_for_url("**step=2&revealed=1**")
 
 
-def test_a_long_cut_keeps_uploaded_data(visitor, line):
-    student = visitor(line.url).open("/?source=file&prior=beta(1,1)")
-    file = {"name": "data.csv", "mimeType": "text/csv", "buffer": b"x\n1\n0\n1\n1\n"}
+def upload_too_long_for_a_link(student):
+    student.open("/?source=file&prior=beta(1,1)")
+    file = {"name": "data.csv", "mimeType": "text/csv", "buffer": b"x\n" + b"1\n0\n1\n" * 10_000}
     student.page.locator("input[type=file]").set_input_files(file)
-    student.page.wait_for_url("**data=1011**")
-    with line.cut(student.settle()):
+    student.page.wait_for_url("**n=30000&k=20000**")
+    return student.settle()
+
+
+def test_a_long_cut_keeps_the_totals_of_an_upload(visitor, line):
+    student = upload_too_long_for_a_link(visitor(line.url))
+    before = student.query
+    with line.cut(student):
         enter(student, "Prior A Shape α", 3)
-    assert student.query == "source=file&data=1011&prior=beta(3,1)"
-    assert student.rows()[0][1] == "Beta(6, 2)"
+    assert student.query == before.replace("beta(1,1)", "beta(3,1)")
+    expect(student.page.locator(".stage .note").first).to_contain_text("only totals")
+
+
+def test_a_short_cut_loses_nothing(visitor):
+    with serve() as server, Line(server.url) as line:
+        student = upload_too_long_for_a_link(visitor(line.url))
+        before = student.session, student.query.replace("beta(1,1)", "beta(3,1)")
+        with line.down():
+            enter(student, "Prior A Shape α", 3)
+        assert (student.settle().session, student.query) == before
+        expect(student.page.locator(".stage .note").first).to_contain_text("Used 30,000 rows")
+        expect(student.page.get_by_role("combobox", name="Column", exact=True)).to_be_visible()
 
 
 def test_a_restart_in_mid_drag(visitor):
-    with serve() as server:
-        student = visitor(server.url).open(START).type("Prior A Shape α", 3)
-        before = student.drag("Successes k", 0.5, 0.4, release=False).session
-    student.page.mouse.move(*student.along("Successes k", 0), steps=5)
-    student.page.mouse.up()
-    with serve(port=urlsplit(server.url).port):
-        assert student.rejoin(before).query == "n=100&k=0&prior=beta(3,1)"
+    with serve() as server, Line(server.url) as line, ExitStack() as later:
+        student = visitor(line.url).open(START).type("Prior A Shape α", 3)
+        student.drag("Successes k", 0.5, 0.4, release=False)
+        with line.cut(student):
+            server.kill()
+            server.wait()
+            student.page.mouse.move(*student.along("Successes k", 0), steps=5)
+            student.page.mouse.up()
+            later.enter_context(serve(port=line.target[1]))
+        assert student.query == "n=100&k=0&prior=beta(3,1)"
         assert student.rows()[0][1] == "Beta(3, 101)"
 
 
