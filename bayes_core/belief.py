@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from numbers import Real
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -35,6 +36,16 @@ def literal(number: float) -> str:
     return repr(number) if math.isfinite(number) else f"float('{number}')"
 
 
+def require_model(given: object) -> None:
+    from bayes_core.model import Model  # which imports this module
+
+    if not isinstance(given, Model):
+        raise ValueError(
+            "This needs a model with its data, such as Binomial(n=10, k=7) or Binomial().observe([1, 0, 1]), "
+            f"not “{str(given)[:60]}”."
+        )
+
+
 class Belief(Declared, ABC):
     """Beliefs are frozen, hashable dataclasses. The name in a link is the class name in lower case."""
 
@@ -44,11 +55,13 @@ class Belief(Declared, ABC):
 
     def update(self, data: Model) -> Belief:
         """The posterior after these data."""
+        require_model(data)
         self._check_fit(data)
         return self if data.is_empty else self._update(data)
 
     def log_evidence(self, data: Model) -> float:
         """The log probability (or density) that this belief gave to the data."""
+        require_model(data)
         self._check_fit(data)
         self._require_proper("evidence or Bayes factor")
         return 0.0 if data.is_empty else self._log_evidence(data)
@@ -266,7 +279,7 @@ class ScalarBelief(Belief):
 
     def _check_mass(self, mass: float) -> None:
         self._require_proper("credible interval")
-        if not 0 < mass <= 1:
+        if not (isinstance(mass, Real) and 0 < float(mass) <= 1):
             raise ValueError(f"An interval's mass must be above 0 and at most 1, such as 0.95, not {mass}.")
 
     def _moment(self, index: int, name: str) -> float:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from bayes_core.belief import require_model
 from bayes_core.estimator import Estimator
 from bayes_core.observations import Column as Column
 from bayes_core.observations import checked_rows
@@ -39,7 +40,7 @@ class Outcome:
     """A statistic of the data that a belief can predict."""
 
     label: str  # "Successes in 10 trials"
-    seen: tuple[float, float]  # its observed value, as a range because censoring leaves one end open
+    seen: float  # its observed value
     per: float = 1.0  # dividing by this gives a proportion or an average,
     per_label: str = ""  # which has this name
 
@@ -272,6 +273,10 @@ class Model(Declared, ABC):
         changes: dict[str, Any] = {self.horizon.name: size}
         return replace(self.empty(), **changes)
 
+    def for_checking(self) -> Model:
+        """The data in the form in which a prior's prediction of them is checked."""
+        return self
+
     @abstractmethod
     def outcomes(self) -> tuple[Outcome, ...]:
         """What can be predicted about this much data."""
@@ -311,6 +316,7 @@ class Model(Declared, ABC):
 
 def jeffreys(model: Model) -> Belief:
     """The prior whose density is proportional to the root of the determinant of the Fisher information."""
+    require_model(model)
     return model.presets()["jeffreys"]
 
 

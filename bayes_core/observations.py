@@ -1,5 +1,6 @@
 """Single observations: what one looks like, the check of a list of them, and their running statistics."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -21,6 +22,8 @@ def checked_rows(values: ArrayLike, columns: tuple[Column, ...], categories: tup
     """A table of floats with every column, or a ValueError that names a bad value and its position."""
     rows_of = f" or of rows ({', '.join(column.name for column in columns)})" if len(columns) > 1 else ""
     layout = ValueError(f"The observations must be a list of values{rows_of}.")
+    if isinstance(values, Iterator):
+        values = list(values)
     try:
         # As objects, names and numbers in one list keep their own types.
         table = np.asarray(values, dtype=object if categories and isinstance(values, list | tuple) else None)

@@ -51,7 +51,7 @@ class Declared:
     def __post_init__(self) -> None:
         for param in self.params:
             given = getattr(self, param.name)
-            if param.vector and not isinstance(given, Iterable):
+            if param.vector and (isinstance(given, str) or not isinstance(given, Iterable)):
                 raise ValueError(f"{param.title} needs a list with one number for each category.")
             value = tuple(map(param.check, given)) if param.vector else param.check(given)
             object.__setattr__(self, param.name, value)

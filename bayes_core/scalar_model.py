@@ -12,7 +12,7 @@ from bayes_core.model import Model, stated
 from bayes_core.params import Array
 
 if TYPE_CHECKING:
-    from bayes_core.belief import Belief
+    from bayes_core.belief import Belief, show
     from bayes_core.prediction.base import Predictive
     from bayes_core.prediction.sampling import Sampling
 
@@ -30,7 +30,7 @@ class ScalarModel(Model):
         if not param.low < mean < param.high:
             raise ValueError(
                 f"A prior's mean for {param.symbol} must lie strictly between {param.low:g} and "
-                f"{param.high:g}, not at {mean:g}."
+                f"{show(param.high)}, not at {mean:g}."
             )
         with stated(f"mean {mean:g}", strength):
             return self._from_mean(mean, strength)

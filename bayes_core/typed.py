@@ -13,6 +13,7 @@ from bayes_core.reading import Cells, Reading, interpret, is_censorable, is_labe
 
 MAX_CHARACTERS = 200_000
 _RUN = re.compile(r"[ht]+|[01]+|[yn]+|[tf]+|[sf]+|[wl]+|[-+]+", re.IGNORECASE)
+_TALLY = re.compile(r"\b(?:[2-9]|[1-9]\d+) ?(?:[ht]|heads|tails)\b", re.IGNORECASE)
 
 
 def parse_sequence(
@@ -118,6 +119,10 @@ def _words(fields: list[str]) -> list[str]:
 def _labels(text: str, model: Model) -> list[str]:
     fields = _fields(text, ";\t" if ";" in text else ",\t")
     words = _words(fields)
+    if model.shape != "simplex" and (tally := _TALLY.search(text)):
+        raise ValueError(
+            f"{quote(tally[0])} is a total. Write every outcome, as in HHTH, or enter totals instead."
+        )
     listed = any(separator in text for separator in ",;\t")
     known = cells.MISSING.union(*(yes | no for yes, no in cells.PAIRS))
     simple = all(len(w) == 1 or w.isdecimal() or key(w) in known or _RUN.fullmatch(w) for w in words)

@@ -151,7 +151,9 @@ def mark_overflow(plot: Plot, curves: Sequence[Curve]) -> None:
     marks: dict[float, str] = {}
     for at, height in sorted(peaks, key=lambda peak: -peak[1]):
         if height > plot.y.high and all(abs(at - x) > 0.08 * (plot.x.high - plot.x.low) for x in marks):
-            marks[at] = f"▲ {short(height)}"
+            # The top of such a spike can lie closer to 1 than any floating-point number.
+            unresolved = 1e5 < height < math.inf and any((at, height) in c.spikes for c in curves)
+            marks[at] = "▲ over 10⁵" if unresolved else f"▲ {short(height)}"
     sides = [f"bottom {plot.inwards(x).replace('center', 'right')}" for x in marks]
     plot.labels(
         [*marks],

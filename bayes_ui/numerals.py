@@ -24,6 +24,8 @@ def number(value: float, width: float = 0.0, digits: int = 4) -> str:
     size = math.floor(math.log10(abs(value)))
     if 0 < width < abs(value):
         digits = min(16, digits + size - math.floor(math.log10(width)))
+    if abs(tidy(value, digits)) >= float(f"1e{size + 1}") and digits > 1:  # 9.9999 is 10.00, not 10.000
+        size += 1
     if -5 < size < max(digits, 6):
         return f"{value:.{max(0, digits - 1 - size)}f}".replace("-", "−")
     mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
@@ -50,6 +52,17 @@ def from_log(log: float, digits: int = 4) -> str:
 def percent(share: float) -> str:
     """A share that never reads as 0% or 100% unless it is."""
     return short(100 * share, 100 * (1 - share) if share > 0.99 else 0, 2 if share > 0.99 else 3) + "%"
+
+
+def probability(value: float, sure: bool = False, as_percent: bool = False) -> str:
+    """Rounding and underflow must not make a certainty: 0 or 1 is written only if it is `sure` to be exact."""
+    if sure and (value == 0 or value > 0.9999):
+        return f"{round(value) * 100}%" if as_percent else str(round(value))
+    if value > 0.9999:
+        return "over 99.99%" if as_percent else "> 0.9999"
+    if value < 1e-300:
+        return "about 0%" if as_percent else "< 1×10⁻³⁰⁰"
+    return percent(value) if as_percent else number(value)
 
 
 def bracket(low: float, high: float) -> str:

@@ -9,7 +9,7 @@ import bayes_core as bc
 from bayes_core.evidence import marginal as marginal
 from bayes_ui import controls
 from bayes_ui.controls import Control
-from bayes_ui.numerals import bracket, number, percent, short, widen
+from bayes_ui.numerals import bracket, number, percent, probability, short, widen
 from bayes_ui.options import Choice, Flag, Number, Range
 from bayes_ui.scenario import LETTERS, Scenario
 
@@ -114,6 +114,14 @@ def abridged(texts: list[str], joint: str) -> str:
 def region_text(pieces: Sequence[tuple[float, float]]) -> str:
     width = pieces[-1][1] - pieces[0][0]
     return abridged([bracket(low, high) if low < high else number(low, width) for low, high in pieces], " ∪ ")
+
+
+def chance(belief: bc.ScalarBelief, low: float, high: float, *, as_percent: bool = False) -> str:
+    """P(low ≤ θ ≤ high) as text. It is 0 or 1 only if the range holds none or all of what is possible."""
+    pieces = belief.hdi(1) if isinstance(belief, bc.Mixture) else (belief.support,)
+    every = all(low <= first and last <= high for first, last in pieces)
+    some = any(max(low, a) < min(high, b) or low <= a == b <= high for a, b in pieces)
+    return probability(belief.probability(low, high), every or not some, as_percent)
 
 
 def region_title(scenario: Scenario) -> str:

@@ -21,7 +21,7 @@ def inside(name: str, value: float, low: float, high: float) -> float:
 
 def two_quantiles(quantiles: Mapping[float, float], low: float, high: float) -> tuple[float, ...]:
     """q₁, x₁, q₂, x₂ in rising order."""
-    if len(quantiles) != 2:
+    if not isinstance(quantiles, Mapping) or len(quantiles) != 2:
         raise ValueError("Give two quantiles with different probabilities, such as {0.5: 0.3, 0.9: 0.5}.")
     (q1, x1), (q2, x2) = sorted(
         (inside("A quantile's probability", q, 0, 1), inside("A quantile's value", x, low, high))

@@ -3,6 +3,8 @@
 from os import PathLike
 from pathlib import Path
 
+from bayes_core.belief import require_model
+from bayes_core.cells import PAIRS, key, quote
 from bayes_core.io.content import MAX_BYTES, MAX_ROWS
 from bayes_core.io.table import Table
 from bayes_core.model import Model
@@ -18,14 +20,26 @@ def read_observations(path: str | PathLike[str], model: Model, column: str | Non
     is read with it if the model has one. Categories take their order from the model's names, or else
     from the alphabet. `Table` offers every other choice, and says how it read the file.
     """
+    require_model(model)
+    categories = () if all(name.isdecimal() for name in model.categories) else model.categories
     with Path(path).open("rb") as file:
-        table = Table(file.read(MAX_BYTES + 1))
+        table = Table(file.read(MAX_BYTES + 1), labels=categories)
     column = column or table.suggest(model)
-    named = not all(name.isdecimal() for name in model.categories)
-    reading = table.read(model, column, table.companion(model, column), categories=model.categories * named)
+    reading = table.read(model, column, table.companion(model, column), categories=categories)
     if model.categories:
         _check_categories(reading.labels, len(model.categories))
+    elif model.columns[0].kind == "binary" and reading.values.min() == reading.values.max():
+        _check_outcome(reading.labels[int(reading.values[0])])
     return reading.values
+
+
+def _check_outcome(label: str) -> None:
+    # The other outcome may be the first row, taken for a heading, and a caller sees no note of that.
+    if not any(key(label) in yes | no for yes, no in PAIRS):
+        raise ValueError(
+            f"Every value below the heading is {quote(label)}, which could be a success or a failure. "
+            "Write the outcomes as 1 and 0, or as yes and no."
+        )
 
 
 def _check_categories(labels: tuple[str, ...], size: int) -> None:

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
 
@@ -15,6 +16,7 @@ Rows = list[list[str]]
 UNSPLIT = "\x1f"  # the separator of a file with one column, whose commas then stay in their cells
 _SAMPLE_ROWS = 100
 _SAMPLE_BYTES = 2**18
+_SLIP = re.compile(r"[<>~$€£]? ?[-+]?[.,]*\d[\d.,]* ?[%?]?")
 _INDEX_NAMES = frozenset({"index", "id", "rownames", "row", "#", "unnamed: 0"})
 
 
@@ -30,7 +32,9 @@ class Layout:
     maybe_decimals: bool  # no header, and rows such as 1,75: one column or two?
 
 
-def find_layout(content: bytes, separator: str | None, header: int | None, decimal: str | None) -> Layout:
+def find_layout(
+    content: bytes, separator: str | None, header: int | None, decimal: str | None, labels: Sequence[str]
+) -> Layout:
     """The layout, from the first rows. `separator`, `header` and `decimal` are None unless they are known."""
     start = io.StringIO(content[:_SAMPLE_BYTES].decode(errors="ignore"), newline="")
     lines = list(islice(start, 20 * _SAMPLE_ROWS))  # a row can have several lines
@@ -50,7 +54,7 @@ def find_layout(content: bytes, separator: str | None, header: int | None, decim
             f"The file has over {MAX_COLUMNS:,} columns. Put each observation in a row of its own."
         )
     if header is None:
-        header, first = _find_header(rows)
+        header, first = _find_header(rows, {*map(key, labels)})
     else:
         first = max(header, top)
     first = next((i for i in range(first, len(rows)) if any(rows[i])), len(rows))
@@ -117,7 +121,7 @@ def _separator(lines: list[str], decimal: str | None) -> str:
     return UNSPLIT
 
 
-def _find_header(rows: Rows) -> tuple[int, int]:
+def _find_header(rows: Rows, expected: set[str]) -> tuple[int, int]:
     """The header's row number (0 for none), and the index of the row where the data may start."""
     filled = [i for i, row in enumerate(rows) if any(row)]
     if not filled:
@@ -127,7 +131,7 @@ def _find_header(rows: Rows) -> tuple[int, int]:
         [row[j] for row in rows if j < len(row) and key(row[j]) not in cells.MISSING] for j in range(width)
     ]
     numeric = [is_numeric(column[min(len(column) // 2, 10) :]) for column in columns]
-    labels = [_labels(column) for column in columns]
+    labels = [_labels(column, len(filled) == width == 1) | expected for column in columns]
 
     def is_data(row: list[str]) -> bool:
         votes = 0
@@ -142,6 +146,8 @@ def _find_header(rows: Rows) -> tuple[int, int]:
 
     start = next((i for i in filled if is_data(rows[i])), filled[-1] + 1)
     above = [i for i in filled if i < start]
+    if len(above) == 1 and any(numeric) and all(_SLIP.fullmatch(cell) for cell in rows[above[0]] if cell):
+        return 0, above[0]  # a first value that is mistyped must be reported, not dropped as a heading
     if not above:
         # pandas writes ",0" above a numbered column that has no name.
         unnamed = not rows[start][0] and _counts_up([rows[i][0] for i in filled[1:]])
@@ -161,11 +167,11 @@ def _find_header(rows: Rows) -> tuple[int, int]:
     return above[0] + 1, above[0] + 1
 
 
-def _labels(column: list[str]) -> set[str]:
+def _labels(column: list[str], alone: bool) -> set[str]:
     """The labels that are surely data: those that recur, and the partners of a yes or a no."""
     counts = Counter(map(key, column))
     known = {label for label, count in counts.items() if count > 1}
-    last = key(column[-1]) if len(column) > 1 else ""
+    last = key(column[-1]) if len(column) > 1 - alone else ""
     for yes, no in cells.PAIRS:
         if last in yes | no:
             # "heads" above H and T is a heading; above "tails" it is a toss.

@@ -21,10 +21,18 @@ _SUMMARIES = frozenset({"total", "totals", "grand total", "sum", "mean", "averag
 
 
 class Table:
-    """A CSV, TSV or xlsx file. `header` is a row number (0 for none) and `decimal` is "." or ","."""
+    """A CSV, TSV or xlsx file. `header` is a row number (0 for none) and `decimal` is "." or ",".
+
+    A cell that is one of `labels` is known to be data, and so is never taken for a heading.
+    """
 
     def __init__(
-        self, content: bytes, sheet: str | None = None, header: int | None = None, decimal: str | None = None
+        self,
+        content: bytes,
+        sheet: str | None = None,
+        header: int | None = None,
+        decimal: str | None = None,
+        labels: Sequence[str] = (),
     ) -> None:
         check_size(len(content))
         self.sheet = ""
@@ -37,7 +45,7 @@ class Table:
         end = len(content.rstrip(b" \t\r\n,;"))  # empty rows at the end are not missing values
         content = content[:end] + b"".join(content[end : end + MAX_COLUMNS].splitlines()[:1])
         try:
-            self._layout = find_layout(content, "," if self.sheets else None, header, decimal)
+            self._layout = find_layout(content, "," if self.sheets else None, header, decimal, labels)
         except csv.Error:
             raise ValueError(
                 "A cell is far too long. Is a quotation mark left open, or is this no table?"

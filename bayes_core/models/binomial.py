@@ -143,7 +143,7 @@ class Binomial(ScalarModel):
 
     def outcomes(self) -> tuple[Outcome, ...]:
         label = f"Successes in {counted(self.n, 'trial')}"
-        return (Outcome(label, (self.k, self.k), self.n, "Proportion of successes"),)
+        return (Outcome(label, self.k, self.n, "Proportion of successes"),)
 
     def sampling(self) -> Sampling:
         return Successes(self.n)

@@ -12,6 +12,7 @@ from bayes_core.beliefs.inverse_gamma import InverseGamma
 from bayes_core.estimator import Estimator
 from bayes_core.model import Example, Outcome, Positions, counted
 from bayes_core.models.evidence import log_poisson
+from bayes_core.models.poisson import Poisson
 from bayes_core.models.rate import GammaCompound, RateModel
 from bayes_core.observations import Column, totals
 from bayes_core.params import Array, Param
@@ -130,13 +131,17 @@ class Exponential(RateModel):
             at_mle=(self.time, self.time**2 / d) if self.events else None,
         )
 
+    def for_checking(self) -> Poisson:
+        """The count of events in the time at risk. The totals do not say how much of that time was censored.
+
+        Its tails are exact if the time at risk was fixed, and conservative if the study ended at an event.
+        """
+        return Poisson.derived(total=self.events, exposure=self.time)
+
     def outcomes(self) -> tuple[Outcome, ...]:
-        """With no event yet, all that is known is that the first takes longer than the time so far."""
         events = max(self.events, 1)
-        seen = self.time, self.time if self.events else np.inf
-        return (
-            Outcome(f"Total time at risk until {counted(events, 'event')}", seen, events, "Mean lifetime"),
-        )
+        label = f"Total time at risk until {counted(events, 'event')}"
+        return (Outcome(label, self.time, events, "Mean lifetime"),)
 
     def estimator(self, theta: Any, index: int = 0) -> Estimator:
         """The events divided by a Gamma total time."""

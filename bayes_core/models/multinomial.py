@@ -188,7 +188,7 @@ class Multinomial(Model):
     def outcomes(self) -> tuple[Outcome, ...]:
         total = counted(n := self.amount, "observation")
         return tuple(
-            Outcome(f"Count of {name} in {total}", (count, count), n, f"Proportion of {name}")
+            Outcome(f"Count of {name} in {total}", count, n, f"Proportion of {name}")
             for name, count in zip(self.names, self.counts, strict=True)
         )
 

@@ -165,7 +165,7 @@ class NormalMean(ScalarModel):
 
     def outcomes(self) -> tuple[Outcome, ...]:
         label = f"Mean of {counted(self.n, 'observation')}" if self.n > 1 else "One observation"
-        return (Outcome(label, (self.mean, self.mean)),)
+        return (Outcome(label, self.mean),)
 
     def sampling(self) -> Sampling:
         return Average(self.sigma / sqrt(max(self.n, 1)))

@@ -219,7 +219,7 @@ class NormalSample(Model):
         ]
 
     def outcomes(self) -> tuple[Outcome, ...]:
-        variance = Outcome(f"Sample variance of {counted(self.n, 'observation')}", (self.sd**2, self.sd**2))
+        variance = Outcome(f"Sample variance of {counted(self.n, 'observation')}", self.sd**2)
         return *NormalMean.derived(n=self.n, mean=self.mean).outcomes(), *([variance] if self.n > 1 else [])
 
     def predict(self, belief: NormalInverseGamma, index: int) -> Predictive:

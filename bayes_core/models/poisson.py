@@ -118,7 +118,7 @@ class Poisson(RateModel):
 
     def outcomes(self) -> tuple[Outcome, ...]:
         label = f"Events in an exposure of {self.exposure:.6g}"
-        return (Outcome(label, (self.total, self.total), self.exposure, "Events per unit of exposure"),)
+        return (Outcome(label, self.total, self.exposure, "Events per unit of exposure"),)
 
     def sampling(self) -> Sampling:
         return Counts(self.exposure)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from bayes_core.belief import Belief, ImproperError
+from bayes_core.belief import Belief, ImproperError, require_model
 from bayes_core.prediction.base import Predictive
 
 if TYPE_CHECKING:
@@ -32,14 +32,17 @@ def conflict(prior: Belief, data: Model) -> float:
     With several outcomes it is the smallest value times their number (Bonferroni).
     It is 1 for an improper prior, and without data.
     """
+    require_model(data)
     data.check()
     prior.update(data.empty())
     if data.is_empty or not prior.is_proper:
         return 1.0
-    tails = [data.predict(prior, i).surprise(*outcome.seen) for i, outcome in enumerate(data.outcomes())]
+    data = data.for_checking()
+    tails = [data.predict(prior, i).surprise(outcome.seen) for i, outcome in enumerate(data.outcomes())]
     return min(len(tails) * min(tails), 1.0)
 
 
 def _check_index(future: Model, index: int) -> None:
+    require_model(future)
     if index not in range(count := len(future.outcomes())):
         raise ValueError(f"What can be predicted here is numbered 0 to {count - 1}, not {index}.")

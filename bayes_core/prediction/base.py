@@ -83,10 +83,10 @@ class Predictive(ABC):
             return max(self.beyond(before, upper=True) - self.beyond(high, upper=True), 0.0)
         return max(self.beyond(high, upper=False) - below, 0.0)
 
-    def surprise(self, low: float, high: float) -> float:
-        """Twice the smaller tail probability of an observed value that is known to lie in [low, high]."""
-        below = self.beyond(high, upper=False)
-        above = self.beyond(low - self.discrete, upper=True) if below > 0.25 else 1.0
+    def surprise(self, seen: float) -> float:
+        """Twice the smaller tail probability of an observed value."""
+        below = self.beyond(seen, upper=False)
+        above = self.beyond(seen - self.discrete, upper=True) if below > 0.25 else 1.0
         return min(2 * below, 2 * above, 1.0)
 
     def mean(self) -> float:

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.special import expit
 
-from bayes_core.belief import Belief, ImproperError
+from bayes_core.belief import Belief, ImproperError, require_model
 from bayes_core.beliefs.beta import Beta
 from bayes_core.beliefs.dirichlet import Dirichlet
 from bayes_core.beliefs.gamma import Gamma
@@ -60,6 +60,7 @@ class PriorSet:
 
     def update(self, data: Model) -> PriorSet:
         """The set of posteriors: the same polygon, moved."""
+        require_model(data)
         moved = PriorSet(self.priors)
         moved.shift = self.shift + self.family.shift(data)
         moved.corners = tuple(corner.update(data) for corner in self.corners)

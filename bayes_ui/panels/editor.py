@@ -78,9 +78,16 @@ class Editor:
             f"{self.id}.{key}", param, value, lambda v: self.put(make(v)), owner=self.owner, **style
         )
 
-    def _theta(self, key: str, label: str, value: float, make: Callable[[float], Any]) -> Control:
+    def _theta(
+        self, key: str, label: str, value: float, make: Callable[[float], Any], inner: bool = False
+    ) -> Control:
+        """An `inner` slider stops a step short of the ends of the domain."""
         param = replace(self.scenario.data.theta[0], label=label, symbol="")
-        return self._slider(key, param, value, make, span=usual(self.scenario))
+        low, high = usual(self.scenario)
+        step = (high - low) / controls.STEPS
+        if inner and low + step <= value <= high - step * (high == param.high):
+            low, high = low + step / 2 * (low == param.low), high - step / 2 * (high == param.high)
+        return self._slider(key, param, value, make, span=(low, high))
 
     def _end(self, belief: Any, name: str, label: str) -> Control:
         return self._theta(name, label, getattr(belief, name), lambda v: replace(belief, **{name: v}))
@@ -112,12 +119,17 @@ class Editor:
         terms = _terms(belief, form, self.scenario) if belief.is_proper else {}
         spread = marginal(belief, 0).std() if terms else 0
 
+        # Only a prior that is stronger than the flat one has a peak.
+        flat = model.strength(model.presets()["uniform"]) if form == "mode" else 0
+
         def one(name: str) -> Control:
             def make(value: float) -> Any:
+                if name == "mode" and terms["strength"] <= flat:
+                    return stated(model, {name: value, "strength": flat + 1.0})
                 return stated(model, terms | {name: value})
 
             if name == "strength":
-                param = bc.Param(name, "Strength", "", 1e-12, 1e14, (0.1, 1000))
+                param = bc.Param(name, "Strength", "", 1e-12, 1e14, (flat + 0.1, 1000))
                 return self._slider(name, param, tidy(terms[name], 10), make, log=True)
             # The terms keep all their digits, so that one slider does not nudge the other.
             shown = float(f"{terms[name]:.{_digits(terms[name], spread)}g}")
@@ -126,9 +138,8 @@ class Editor:
                 return self._slider(
                     name, bc.Param(name, "Sd", "", 1e-15, 1e15, (0, (high - low) / 2)), shown, make
                 )
-            return self._theta(
-                name, f"{name[1:]}% under" if name[0] == "q" else name.capitalize(), shown, make
-            )
+            label = f"{name[1:]}% under" if name[0] == "q" else name.capitalize()
+            return self._theta(name, label, shown, make, inner=name != "mode")
 
         return [*map(one, terms)]
 

@@ -29,7 +29,7 @@ def table(scenario: Scenario, posteriors: Sequence[bc.Belief | None], regions: S
             if belief.is_proper:
                 share = _share(prior.belief, scenario.data)
                 cells += _summary(belief, region)
-                cells += [number(belief.probability(*RANGE.of(scenario)))] if ranged else []
+                cells += [shared.chance(belief, *RANGE.of(scenario))] if ranged else []
                 cells.append(NONE if share is None else percent(share))
         rows.append(Row(cells + [NONE] * (len(columns) - len(cells)), i, i == selected(scenario)))
     return Table(f"Posteriors for {scenario.data.marginal_params[index].symbol}", columns, rows)
@@ -38,11 +38,13 @@ def table(scenario: Scenario, posteriors: Sequence[bc.Belief | None], regions: S
 @lru_cache(maxsize=256)
 def _summary(belief: bc.ScalarBelief, region: Region) -> list[str]:
     width = region[-1][1] - region[0][0]
-    modes = belief.modes()
+    # An atom's probability and a peak's density cannot be compared, so a list of both says which is which.
+    atoms = dict(belief.atoms()) if isinstance(belief, bc.Mixture) else {}
+    modes = [number(mode, width) + " (point mass)" * (mode in atoms) for mode in belief.modes()]
     return [
         number(shared.moment(belief.mean), width),
         number(belief.median(), width),
-        shared.abridged([number(mode, width) for mode in modes], ", ") or "none",
+        shared.abridged(modes, ", ") or "none",
         number(shared.moment(belief.std)),
         shared.region_text(region),
     ]

@@ -136,6 +136,7 @@ def strength_frame(scenario: Scenario) -> Frame:
     conjugate = isinstance(belief, data.conjugate)
     multiples = np.logspace(-3, 3, 37 if conjugate else 13)
     logs = np.array([log(float(multiple)) for multiple in multiples])
+    logs[abs(logs) < 1e-9] = 0  # rounding must not pick a winner
     finite = [-1.0, 1.0, *logs[np.isfinite(logs)]]
     said = verdict(f"prior {letter}", f"the null {hypothesis(scenario)}", log(1))
     if (logs > 0).any() and (logs < 0).any():

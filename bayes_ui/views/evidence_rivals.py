@@ -8,10 +8,11 @@ import numpy as np
 
 import bayes_core as bc
 from bayes_core.evidence import Against
+from bayes_core.params import Array
 from bayes_ui import densities, forecasts, shared
 from bayes_ui.forecasts import Mark, Target
 from bayes_ui.frame import Frame, Row, Table
-from bayes_ui.numerals import NONE, bracket, from_log, number, percent, short, widen
+from bayes_ui.numerals import NONE, bracket, from_log, number, percent, probability, short, widen
 from bayes_ui.options import Choice
 from bayes_ui.plot import COLOURS, GREY, INK, Axis, Plot
 from bayes_ui.scenario import LETTERS, Scenario
@@ -109,11 +110,14 @@ def odds_frame(scenario: Scenario) -> Frame:
     contest = Contest.of(scenario)
     rivals, j = contest.rivals, contest.focus(scenario)
     factors = rivals.log_factors(contest.against)
-    before, after = np.exp(rivals.log_prior), np.exp(rivals.log_posterior)
     columns = ["Prior", "Evidence", f"{factor_title(scenario)} against {contest.opponent}"]
     found = {
-        i: [from_log(rivals.log_evidence[k]), factor(factors[k], scenario), number(before[k]), from_log(log)]
-        for k, (i, log) in enumerate(zip(contest.who, rivals.log_posterior, strict=True))
+        i: [
+            from_log(rivals.log_evidence[k]),
+            factor(factors[k], scenario),
+            *(_weight(logs, k) for logs in (rivals.log_prior, rivals.log_posterior)),
+        ]
+        for k, i in enumerate(contest.who)
     }
     rows = [
         Row([prior.label, *found.get(i, ["improper", NONE, NONE, NONE])], i, i == selected(scenario))
@@ -125,16 +129,17 @@ def odds_frame(scenario: Scenario) -> Frame:
         return Frame([], [alone, *_left_out(scenario, contest)], [table])
     letter = LETTERS[contest.who[j]]
     said = verdict(f"prior {letter}", contest.opponent_of(j), factors[j])
-    said += f" The weight of {letter} goes from {_share(before[j])} to {_share(after[j], rivals.log_posterior[j])}."
+    before, after = (_weight(logs, j, as_percent=True) for logs in (rivals.log_prior, rivals.log_posterior))
+    said += f" The weight of {letter} goes from {before} to {after}."
     plots = [_odds_plot(scenario, contest, said), _weights_plot(contest)]
     return Frame(plots, [said, *_left_out(scenario, contest)], [table])
 
 
-def _share(weight: float, log: float = -math.inf) -> str:
-    """Rounding must not turn a weight into a certainty."""
-    if 0 <= weight < 1e-6 and log > -math.inf:
-        return from_log(log, 3)
-    return "about 100%" if weight > 1 - 1e-6 else percent(weight)
+def _weight(logs: Array, k: int, as_percent: bool = False) -> str:
+    """One of the weights with these logarithms, which keep a weight that would underflow."""
+    if -math.inf < logs[k] < math.log(1e-6):
+        return from_log(logs[k], 3 if as_percent else 4)
+    return probability(math.exp(logs[k]), logs[k] == -math.inf or np.isfinite(logs).sum() == 1, as_percent)
 
 
 def _rows(contest: Contest) -> Axis:
@@ -177,7 +182,8 @@ def _odds_plot(scenario: Scenario, contest: Contest, said: str) -> Plot:
 def _weights_plot(contest: Contest) -> Plot:
     before, after = np.exp(contest.rivals.log_prior), np.exp(contest.rivals.log_posterior)
     letters = [LETTERS[i] for i in contest.who]
-    shares = ", ".join(f"{letter} {_share(weight)}" for letter, weight in zip(letters, after, strict=True))
+    logs = contest.rivals.log_posterior
+    shares = ", ".join(f"{letter} {_weight(logs, k, as_percent=True)}" for k, letter in enumerate(letters))
     across = Axis("Prior", -0.6, len(letters) - 0.4, ticks=dict(enumerate(letters)))
     up = Axis("weight", 0, 1.1, ticks={0: "0", 0.25: "25%", 0.5: "50%", 0.75: "75%", 1: "100%"})
     plot = Plot(f"The weights before and after the data. After: {shares}.", across, up, "Weights")
@@ -249,9 +255,11 @@ def average_frame(scenario: Scenario) -> Frame:
     average, param = _averaged_posterior(contest.rivals, index), scenario.data.marginal_params[index]
     prediction = _averaged_prediction(contest.rivals, target.data, target.index)
     low, high = average.interval(mass)
-    weights = np.exp(contest.rivals.log_posterior)
-    most = int(weights.argmax())
-    said = f"Posteriors count by their weights; {LETTERS[contest.who[most]]} has the most ({_share(weights[most])})."
+    logs = contest.rivals.log_posterior
+    most = int(logs.argmax())
+    letter, tied = LETTERS[contest.who[most]], (logs > logs[most] - 1e-9).sum() > 1
+    leader = f"none has more than {letter}" if tied else f"{letter} has the most"
+    said = f"Posteriors count by their weights; {leader} ({_weight(logs, most, as_percent=True)})."
     said += f" Together they put {param.symbol} in {bracket(low, high)} ({percent(mass)} interval)."
     shown = densities.window(param, [average])
     whole = densities.curve(average, shown)

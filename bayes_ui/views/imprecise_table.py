@@ -10,7 +10,7 @@ from bayes_core.sets import summaries
 from bayes_core.sets.prior_set import Bound
 from bayes_ui import shared
 from bayes_ui.frame import Row, Table
-from bayes_ui.numerals import number, percent, short
+from bayes_ui.numerals import number, percent, probability, short
 from bayes_ui.scenario import LETTERS
 from bayes_ui.shared import MASS, RANGE
 from bayes_ui.views.imprecise_plots import centre, widths
@@ -45,12 +45,19 @@ def table(setting: Setting, after: bc.PriorSet) -> Table:
     questions[chance] = lambda members: members.probability(*event)
     alone = _alone(setting, after, questions)
     spread = math.sqrt(bounds[variance][0].value)
+    theta = setting.data.theta[0]
+    trivial = event[0] == event[1] or (event[0] <= theta.low and theta.high <= event[1])
 
     def row(name: str) -> Row:
         source = name if name in bounds else mean  # the chance of a success is the mean of p
         lower, upper = bounds[source]
         values = [lower.value, upper.value, *([] if single is None else [alone.get(source, math.nan)])]
         cells = [number(value, 10 * spread * (source in (mean, *ends))) for value in values]
+        if source in (chance, upcoming):
+            exact = [
+                limit or (trivial and source == chance) for limit in (lower.is_limit, upper.is_limit, False)
+            ]
+            cells = [probability(value, sure) for value, sure in zip(values, exact, strict=False)]
         return Row([name, *cells[:2], _attained(lower), _attained(upper), *cells[2:]])
 
     columns = ["Posterior", "Lower", "Upper", "Prior for lower", "Prior for upper"]

@@ -11,7 +11,7 @@ from bayes_core.coverage import INTERVALS, WHOLE, Coverage, Rule, credible
 from bayes_core.params import Array
 from bayes_ui.controls import Control
 from bayes_ui.frame import Frame, Row, Table, Working
-from bayes_ui.numerals import NONE, number, percent, short
+from bayes_ui.numerals import NONE, number, percent, probability, short
 from bayes_ui.options import Choice
 from bayes_ui.plot import COLOURS, GREY, INK, Axis, Plot
 from bayes_ui.scenario import LETTERS, Scenario
@@ -94,8 +94,9 @@ def draw(scenario: Scenario) -> Frame:
     sources: dict[str, Source] = {name: name for name in INTERVALS}
     sources |= {f"Prior {LETTERS[i]}": prior for i, prior in priors.items()}
     lows, highs = zip(*(_ends(source, coin, mass) for source in sources.values()), strict=True)
+    covered = [_at(source, n, mass, p) for source in sources.values()]
     rows = [
-        Row(["Coverage", *(number(_at(source, n, mass, p)) for source in sources.values())]),
+        Row(["Coverage", *(probability(share, share in (0, 1)) for share in covered)]),
         Row(["Your data: from", *lows]),
         Row(["Your data: to", *highs]),
     ]

@@ -10,8 +10,9 @@ from bayes_core.invariance import RULES, Route
 from bayes_ui import densities
 from bayes_ui.densities import Curve
 from bayes_ui.frame import Frame, Row, Table
-from bayes_ui.numerals import NONE, number, percent, short
+from bayes_ui.numerals import NONE, number, short
 from bayes_ui.plot import COLOURS, Plot
+from bayes_ui.shared import chance
 from bayes_ui.views import jeffreys_plots as plots
 from bayes_ui.views.jeffreys_setting import Setting
 
@@ -81,22 +82,23 @@ def _row(setting: Setting, route: Route) -> Row:
     if not belief.is_proper:
         return Row([name, "improper", NONE, NONE, NONE])
     summaries = [number(value, belief.std()) for value in (belief.median(), belief.mean())]
-    return Row([name, str(belief), number(belief.cdf(setting.marker)), *summaries])
+    return Row([name, str(belief), chance(belief, -math.inf, setting.marker), *summaries])
 
 
 def _verdict(setting: Setting, first: Route, second: Route) -> str:
     data, old, new = first.data, setting.old, setting.new
     who = "Jeffreys' rule" if first.rule == "jeffreys" else "“Flat”"
     chances = [
-        route.belief.cdf(setting.marker) if route.belief.is_proper else math.nan for route in (first, second)
+        chance(route.belief, -math.inf, setting.marker, as_percent=True) if route.belief.is_proper else ""
+        for route in (first, second)
     ]
     after = "" if data.is_empty else f"After {data.describe()}, "
     if _agree(first, second):
         if first.rule != "jeffreys":
             return "The routes for “flat” agree too, but only because this scale stretches every value alike."
-        if math.isnan(chances[0]):
+        if not chances[0]:
             return f"{after}{who} gives the same improper curve by both routes."
-        return f"{after}{who} gives {setting.question} = {percent(chances[0])} by both routes."
-    if math.isnan(sum(chances)):
+        return f"{after}{who} gives {setting.question} {'= ' * chances[0][0].isdigit()}{chances[0]} by both routes."
+    if not all(chances):
         return f"The routes for “flat” differ: flat in {old} and flat in {new} are different beliefs."
-    return f"{who} gives {percent(chances[0])} if it means flat in {old}, and {percent(chances[1])} if flat in {new}."
+    return f"{who} gives {chances[0]} if it means flat in {old}, and {chances[1]} if flat in {new}."

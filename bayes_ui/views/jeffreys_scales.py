@@ -12,6 +12,7 @@ from bayes_ui.frame import Frame, Row, Table
 from bayes_ui.numerals import NONE, from_log, number, percent, short
 from bayes_ui.plot import COLOURS, GREY, INK, Axis, Plot, ceiling, joined
 from bayes_ui.scenario import LETTERS, Scenario
+from bayes_ui.shared import chance
 from bayes_ui.views import jeffreys_plots as plots
 from bayes_ui.views.jeffreys_setting import (
     BANDS,
@@ -96,7 +97,7 @@ def _draw_atoms(plot: Plot, side: plots.Side, shown: bc.ScalarBelief, colour: st
 
 def _table(scenario: Scenario, setting: Setting, shown: bc.ScalarBelief, heights: list[Function]) -> Table:
     at, scale = setting.marker, setting.scale
-    below = number(shown.cdf(at)) if shown.is_proper else NONE
+    below = chance(shown, -math.inf, at) if shown.is_proper else NONE
     median, *quartiles = shown.ppf([0.5, 0.25, 0.75]) if shown.is_proper else [math.nan] * 3
 
     def row(name: str, place: Function, height: Function, *rest: str) -> Row:

@@ -10,7 +10,7 @@ from bayes_ui import controls, forecasts, shared
 from bayes_ui.controls import Control
 from bayes_ui.forecasts import FUTURE, PER, Mark, Target
 from bayes_ui.frame import Frame, Row, Table, View, Working
-from bayes_ui.numerals import NONE, number, percent, short, tidy
+from bayes_ui.numerals import NONE, percent, probability, short, tidy
 from bayes_ui.options import Choice, Range
 from bayes_ui.panels.data import data_panel
 from bayes_ui.panels.priors import priors_panel
@@ -33,7 +33,7 @@ Predictions = dict[int, bc.Predictive]  # by prior; one that predicts nothing is
 
 
 def _target(scenario: Scenario) -> Target:
-    return Target.of(scenario, scenario.data if TAB.of(scenario) == "check" else None)
+    return Target.of(scenario, scenario.data.for_checking() if TAB.of(scenario) == "check" else None)
 
 
 def _beliefs(scenario: Scenario) -> list[bc.Belief | None]:
@@ -76,7 +76,7 @@ def _plot(
 ) -> Plot:
     tab, mass = TAB.of(scenario), MASS.of(scenario)
     marks = [Mark(each, COLOURS[i], legend(scenario, i), LETTERS[i]) for i, each in predictions.items()]
-    seen = [target.outcome.seen[0]] if tab == "check" else []
+    seen = [target.outcome.seen] if tab == "check" else []
     plot = forecasts.plot(
         f"{target.label}, as predicted by each {'posterior' if tab == 'posterior' else 'prior'}. {said}",
         target,
@@ -88,7 +88,7 @@ def _plot(
         seen,
     )
     if seen:
-        plot.rule(seen[0] / target.per, f"observed {_observed(target)}")
+        plot.rule(seen[0] / target.per, f"observed {_observed(target, marks[0].prediction)}")
     if ends := _between(scenario):
         margin = marks[0].prediction.discrete / target.per / 2
         low, high = ends[0] - margin, ends[1] + margin
@@ -96,15 +96,14 @@ def _plot(
     return plot
 
 
-def _observed(target: Target) -> str:
-    low, high = target.outcome.seen
-    return "over " * (high > low) + short(
-        low / target.per, digits=13 if target.per == 1 and low % 1 == 0 else 6
-    )
+def _observed(target: Target, prediction: bc.Predictive) -> str:
+    seen, whole = target.outcome.seen / target.per, prediction.discrete and target.per == 1
+    low, high = forecasts.interval(prediction, 0.95)
+    return short(seen, digits=13) if whole else short(seen, 1e3 * (high - low) / target.per, 6)
 
 
-def _chance(probability: float) -> str:
-    return number(probability) if probability >= FAINT else f"< {short(FAINT)}"
+def _chance(value: float, sure: bool) -> str:
+    return probability(value, sure) if value >= FAINT else f"< {short(FAINT)}"
 
 
 def _table(
@@ -115,9 +114,14 @@ def _table(
     columns += [f"P({short(ends[0], digits=13)} to {short(ends[1], digits=13)})"] if ends else []
 
     def cells(prediction: bc.Predictive) -> list[str]:
-        extra = [prediction.surprise(*target.outcome.seen)] if checking else []
-        extra += [prediction.probability(*map(target.unscaled, ends))] if ends else []
-        return [*forecasts.summary(prediction, mass, target.per), *map(_chance, extra)]
+        found = [*forecasts.summary(prediction, mass, target.per)]
+        if checking:
+            tail = prediction.surprise(target.outcome.seen)
+            found.append(_chance(tail, tail == 1))
+        if ends:
+            (low, high), (first, last) = map(target.unscaled, ends), prediction.support
+            found.append(_chance(prediction.probability(low, high), low <= first and last <= high))
+        return found
 
     rows = []
     for i, belief in enumerate(_beliefs(scenario)):
@@ -151,9 +155,11 @@ def _sentences(
         return f"exactly {first}" if low == high else f"{first} to {last}"
 
     if tab == "check":
-        tail = own.surprise(*target.outcome.seen)
+        tail = own.surprise(target.outcome.seen)
         chance = f"under {short(FAINT)}" if tail < FAINT else short(tail)
-        result = f"A result as extreme as the observed {_observed(target)} had a probability of {chance}."
+        result = (
+            f"A result as extreme as the observed {_observed(target, own)} had a probability of {chance}."
+        )
         return [f"{who} expected {stretch(own)} ({percent(mass)} interval). {result}", *notes]
     said = [f"{who} expects {stretch(own)} ({percent(mass)} interval)."]
     if plug_in:
@@ -251,10 +257,10 @@ def script(scenario: Scenario) -> str:
     target, tab, ends = _target(scenario), TAB.of(scenario), _between(scenario)
     if tab == "check" and scenario.data.is_empty:
         return 'print("There are no data to check the priors against.")\n'
-    future = "data" if tab == "check" else f"data.future({code(FUTURE.of(scenario))})"
+    future = "data.for_checking()" if tab == "check" else f"data.future({code(FUTURE.of(scenario))})"
     per = f" / {target.per!r}" * (target.per != 1)
     more = f"prediction.probability{tuple(map(target.unscaled, ends))}" if ends else ""
-    more = f"prediction.surprise(*data.outcomes()[{target.index}].seen)" if tab == "check" else more
+    more = f"prediction.surprise(future.outcomes()[{target.index}].seen)" if tab == "check" else more
     extra = (
         f'\n    p = {more}\n    print(f"  probability {{p}}" if p >= {FAINT} else "almost no probability")'
     )

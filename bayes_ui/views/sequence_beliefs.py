@@ -125,7 +125,7 @@ def summary(scenario: Scenario, prior: bc.Belief) -> list[str]:
         return [NONE] * len(summary_titles(scenario))
     region = shared.region(belief, scenario)
     cells = [number(shared.moment(belief.mean), region[-1][1] - region[0][0]), shared.region_text(region)]
-    return cells + ([number(belief.probability(*RANGE.of(scenario)))] if RANGE.given(scenario) else [])
+    return cells + ([shared.chance(belief, *RANGE.of(scenario))] if RANGE.given(scenario) else [])
 
 
 def summary_titles(scenario: Scenario) -> list[str]:

@@ -63,6 +63,7 @@ def test_the_script_prints_numbers_that_the_tables_show(view, query):
     shown = NUMBER.findall(
         plain(" ".join(cell for table in tables for row in table.rows for cell in row.cells))
     )
+    shown += ["1.0000"] * any("> 0.9999" in row.cells for table in tables for row in table.rows)
     printed = [float(found) for line in results for found in NUMBER.findall(line)]
     assert printed or query not in LINKS[:6]
     assert [value for value in printed if not any(rounds_to(value, text) for text in shown)] == []

@@ -101,4 +101,4 @@ def test_an_improper_prior_has_no_evidence(tab):
 
 
 def test_a_weight_near_one_is_not_called_certain():
-    assert "from 50% to about 100%" in frame(f"n=10000&k=7000&{FAIR}").sentences[0]
+    assert "from 50% to over 99.99%" in frame(f"n=10000&k=7000&{FAIR}").sentences[0]
