@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
+from bayes_core.belief import show
 from bayes_core.estimator import Estimator
 from bayes_core.model import Model, stated
 from bayes_core.params import Array
 
 if TYPE_CHECKING:
-    from bayes_core.belief import Belief, show
+    from bayes_core.belief import Belief
     from bayes_core.prediction.base import Predictive
     from bayes_core.prediction.sampling import Sampling
 

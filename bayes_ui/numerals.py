@@ -44,7 +44,7 @@ def from_log(log: float, digits: int = 4) -> str:
         return number(math.exp(log), digits=digits)
     exponent, rest = divmod(log / math.log(10), 1)
     if abs(log) > 1e10:  # a float holds too little of the fraction to give a mantissa
-        return "10" + str(round(exponent + rest)).translate(_RAISE)
+        return f"10^({number(exponent, digits=max(digits, 3))})"
     mantissa, carry = f"{10**rest:.{digits - 1}e}".split("e")
     return _scientific(mantissa, int(exponent) + int(carry))
 

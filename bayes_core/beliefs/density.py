@@ -85,6 +85,15 @@ class Family(Density):
     def factors(self) -> tuple[Family, ...]:
         return (self,)
 
+    def _check_fit(self, data: Model) -> None:
+        super()._check_fit(data)
+        # Quadrature could do it, but a rate or a mean confined to [0, 1] is nearly always a slip.
+        if self.support == (0, 1) and data.theta[0].high > 1:
+            raise ValueError(
+                f"{self} is a belief about a probability, so it does not suit {data.theta[0].symbol}. "
+                f"Use a {data.conjugate.__name__} prior, or Truncated(prior, 0, 1) if you mean that range."
+            )
+
     @abstractmethod
     def _log_ratio(self, start: float, step: Step) -> Any:
         """ln f(x) − ln f(x₀), for x₀ = start. Far out in a tail this keeps digits that each term has lost."""

@@ -59,7 +59,8 @@ def _verdict(scenario: Scenario, found: Found, last: float, size: int) -> str:
         return "A prior that ends without a proper posterior cannot agree with the others."
     if found.n is None:
         differ = short(last, 10 * (last - TOLERANCE.of(scenario)))
-        hint = "" if scenario.sample else " Try larger totals, or simulate more data."
+        # Priors that share no values stay 1 apart, whatever the data.
+        hint = "" if scenario.sample or last > 1 - 1e-9 else " Try larger totals, or simulate more data."
         return f"The prior still matters at the end, n = {size:,}: two posteriors are {differ} apart.{hint}"
     if found.certain:
         return f"From n = {found.n:,} to the end, all the posteriors agree within {tolerance}."

@@ -5,7 +5,7 @@ import pytest
 from scipy import special, stats
 
 from bayes_ui.controls import walk
-from bayes_ui.numerals import number
+from bayes_ui.numerals import from_log, number, plain
 from bayes_ui.views import VIEWS
 from tests.ui.frames import after, column, mark, numbers, scenario
 
@@ -50,10 +50,19 @@ def test_rounding_up_adds_no_digit():
     ]
 
 
+def test_a_vast_exponent_has_no_false_digits():
+    assert plain(from_log(-5e21)) == "10^(-2.171e21)"
+
+
 def test_a_tie_has_no_winner():
     assert "has the most" not in frame("evidence", "n=0&k=0&evidence=average").sentences[0]
     # One toss is an even bet under every symmetric prior.
     assert "wins" not in frame("evidence", "n=1&k=1&prior=jeffreys&evidence=strength").sentences[0]
+
+
+def test_more_data_are_not_advised_for_priors_that_never_meet():
+    query = "prior=pointmass(0.5)&prior=beta(1,1)&sequence=agreement"
+    assert "Try larger" not in frame("sequence", query).sentences[0]
 
 
 def test_a_mode_that_is_an_atom_says_so():
