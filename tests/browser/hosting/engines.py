@@ -98,4 +98,4 @@ class Buildah:
         return {(f"/{path.relative_to(self.root)}", path.lstat().st_mtime_ns) for path in paths}
 
     def written(self):
-        return {name for name, _ in self.files() ^ self.before}
+        return {name for name, _ in self.files() ^ self.before} - {"/run/.containerenv"}  # buildah's own
