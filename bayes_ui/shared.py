@@ -58,6 +58,26 @@ def legend(scenario: Scenario, index: int) -> str:
     return f"{LETTERS[index]}: {scenario.priors[index].label}"
 
 
+def called(scenario: Scenario, index: int) -> str:
+    """A prior in a sentence: "Bent" if it has that name, else "prior B"."""
+    return scenario.priors[index].name or f"prior {LETTERS[index]}"
+
+
+def subject(scenario: Scenario, index: int) -> str:
+    """The same at the start of a sentence. A name keeps the user's spelling."""
+    return scenario.priors[index].name or f"Prior {LETTERS[index]}"
+
+
+def tag(scenario: Scenario, index: int) -> str:
+    """The same where the word "prior" is not needed: "Bent", else "B"."""
+    return scenario.priors[index].name or LETTERS[index]
+
+
+def more_options(items: Sequence[Control]) -> list[Control]:
+    """The fold that ends a page's controls, unless it would be empty."""
+    return [controls.group("more", "More options", items, folded=True)] if items else []
+
+
 @lru_cache(maxsize=512)
 def posterior(prior: bc.Belief, data: bc.Model) -> bc.Belief | None:
     """None where the prior rules the data out."""
