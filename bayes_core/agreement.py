@@ -12,6 +12,7 @@ from bayes_core.roots import solve
 
 _EDGES = {0.0: 1e-300, 1.0: math.nextafter(1, 0)}  # as near to each pole as a density can be asked for
 _NOISE = 1e-10  # log densities that differ by less are equal
+_FAINT = -60  # a log density that makes it worth asking whether there is any mass nearby
 
 
 def total_variation(beliefs: Sequence[ScalarBelief]) -> Array:
@@ -49,15 +50,23 @@ def _crossings(first: ScalarBelief, second: ScalarBelief, x: Array, own: Array, 
     above = gaps[clear] > 0
 
     def gap(at: float) -> float:
-        difference = float(first.logpdf(at)) - float(second.logpdf(at))
+        difference = float(first.log_kernel(at)) - float(second.log_kernel(at))
         return 0.0 if math.isnan(difference) else difference
 
     found = []
     for turn in np.flatnonzero(above[1:] != above[:-1]).tolist():
         under, over = (clear[turn + 1], clear[turn]) if above[turn] else (clear[turn], clear[turn + 1])
         low, high = float(gaps[under]), float(gaps[over])
-        found.append(solve(gap, float(x[under]), float(x[over]), low, high, 1e-4 * min(high - low, 1)))
+        a, b = float(x[under]), float(x[over])
+        if max(own[under], other[over]) < _FAINT and _is_bare(first, a, b) and _is_bare(second, a, b):
+            found.append(a)  # far out in both tails, where a search would take longest and change nothing
+        else:
+            found.append(solve(gap, a, b, low, high, 1e-4 * min(high - low, 1)))
     return found
+
+
+def _is_bare(belief: ScalarBelief, a: float, b: float) -> bool:
+    return belief.probability(min(a, b), max(a, b)) < 1e-17
 
 
 def _distance(first: ScalarBelief, second: ScalarBelief, cuts: list[float]) -> float:

@@ -200,9 +200,14 @@ class Table:
         return np.ravel(self._values * _WEIGHTS)
 
     def guess(self, tail: float, upper: bool) -> float:
-        masses, offsets = (a[:: -1 if upper else 1] for a in (self._masses, self._offsets.ravel()))
         with np.errstate(all="ignore"):
-            return float(self.kernel.position(np.interp(tail, masses.cumsum() - masses / 2, offsets)))
+            return float(self.kernel.position(np.interp(tail, *self._inverses[upper])))
+
+    @cached_property
+    def _inverses(self) -> list[tuple[Array, Array]]:
+        """The nodes' rough tail areas and their offsets, from below and from above."""
+        sides = [(self._masses[::step], self._offsets.ravel()[::step].copy()) for step in (1, -1)]
+        return [(masses.cumsum() - masses / 2, offsets) for masses, offsets in sides]
 
     def moments(self) -> tuple[float, float]:
         gaps = self._gaps.ravel()

@@ -82,7 +82,7 @@ class Binomial(ScalarModel):
         return self.k / self.n if self.n else None
 
     def _log_likelihood(self, theta: Array) -> Any:
-        return log_multinomial((self.k, self.n - self.k), np.stack((theta, 1 - theta), axis=-1))
+        return log_multinomial((self.k, self.n - self.k), (theta, 1 - theta))
 
     def _posterior(self, prior: Beta) -> Beta:
         return Beta.derived(a=prior.a + self.k, b=prior.b + (self.n - self.k))

@@ -4,13 +4,12 @@ Evidence = likelihood × prior / posterior at any θ. At the posterior mean each
 probabilities, which keep their digits where differences of log-gamma functions cancel.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from math import log
 from typing import Any
 
 import numpy as np
 
-from bayes_core.params import Array
 from bayes_core.special import LOG_2PI, bd0, stirlerr
 
 
@@ -24,7 +23,8 @@ def _log_peak(count: Any) -> Any:
 
 def log_poisson(count: Any, mean: Any) -> Any:
     """The count need not be whole."""
-    return _log_peak(count) - bd0(count, np.minimum(mean, 1e300))  # a mean may have overflowed
+    least = min if isinstance(mean, float) else np.minimum
+    return _log_peak(count) - bd0(count, least(mean, 1e300))  # a mean may have overflowed
 
 
 def log_gamma_ratio(shape: float, added: Any, scaled: Any) -> Any:
@@ -40,16 +40,16 @@ def log_binomial(k: Any, n: float, p: Any, rest: Any) -> Any:
     return log_poisson(k, n * p) + log_poisson(n - k, n * rest) - _log_peak(n)
 
 
-def log_multinomial(counts: Sequence[float], p: Array) -> Any:
-    """Independent Poisson counts, given their total, are multinomial."""
+def log_multinomial(counts: Sequence[float], p: Iterable[Any]) -> Any:
+    """Independent Poisson counts, given their total, are multinomial. `p` has an entry for each category."""
     n = sum(counts)
-    return sum(map(_log_peak, counts)) - _log_peak(n) - bd0(np.array(counts, float), n * p).sum(axis=-1)
+    return sum(log_poisson(count, n * share) for count, share in zip(counts, p, strict=True)) - _log_peak(n)
 
 
 def log_dirichlet_multinomial(counts: Sequence[float], alpha: Sequence[float]) -> Any:
     n, strength = sum(counts), sum(alpha)
-    mean = np.add(alpha, counts) / (strength + n)
-    ratios = sum(map(log_gamma_ratio, alpha, counts, strength * mean))
+    mean = [(shape + count) / (strength + n) for shape, count in zip(alpha, counts, strict=True)]
+    ratios = sum(map(log_gamma_ratio, alpha, counts, [strength * share for share in mean]))
     return log_multinomial(counts, mean) + ratios - log_gamma_ratio(strength, n, strength)
 
 

@@ -110,7 +110,7 @@ class Multinomial(Model):
         return "probabilities that add up to 1"
 
     def _log_likelihood(self, theta: Array) -> Any:
-        return log_multinomial(self.counts, theta)
+        return log_multinomial(self.counts, np.moveaxis(theta, -1, 0))
 
     def require_conjugate(self, prior: Any) -> None:
         super().require_conjugate(prior)

@@ -44,7 +44,7 @@ class RateModel(ScalarModel):
 
     def _log_marginal(self, prior: Gamma) -> Any:
         mean = (prior.shape + self.count) / (prior.rate + self.amount)
-        return self.log_likelihood(mean) + log_gamma_ratio(prior.shape, self.count, prior.rate * mean)
+        return self._log_likelihood(mean) + log_gamma_ratio(prior.shape, self.count, prior.rate * mean)
 
     def strength(self, prior: Gamma) -> float:
         return prior.rate

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, ClassVar
 
 import numpy as np
@@ -22,6 +22,8 @@ from bayes_core.prediction.panels import NODES, RUNNING, WEIGHTS, Link, Panels
 _AROUND = np.array([-38, -25, -16, -10, -6.5, -4, -2.5, -1.25, 0, 1.25, 2.5, 4, 6.5, 10, 16, 25, 38])
 _BELL = np.concatenate(([-9, -6, -4.5, -3.75], np.linspace(-3.25, 3.25, 41), [3.75, 4.5, 6, 9]))
 _SCORES = (-6.0, -3.0, -1.5, 0.0, 1.5, 3.0, 6.0)
+
+_panels = lru_cache(maxsize=256)(Panels)  # they do not depend on the amount of data to come
 
 
 class Sampling(ABC):
@@ -112,7 +114,7 @@ class Compound(Predictive):
 
     @cached_property
     def panels(self) -> Panels:
-        return Panels(self.belief, self.sampling.link)
+        return _panels(self.belief, self.sampling.link)
 
     def _noiseless(self, centre: Any, width: Any) -> Any:
         """Whether a likelihood is too thin for floats to trace and for the belief to notice, as at 10²⁵ counts."""

@@ -2,22 +2,22 @@
 
 import math
 from collections.abc import Sequence
+from itertools import combinations
 
 import numpy as np
 
 import bayes_core as bc
-from bayes_core.params import Array
 from bayes_core.search import Found, for_good
+from bayes_ui.effort import afford
 from bayes_ui.frame import Frame, Row, Table
 from bayes_ui.numerals import NONE, number, short
 from bayes_ui.options import Number
 from bayes_ui.plot import INK, Axis, Plot
 from bayes_ui.scenario import LETTERS, Scenario
-from bayes_ui.shared import component, selected
+from bayes_ui.shared import beliefs, component, selected
 from bayes_ui.views.sequence_beliefs import name, so_far
 from bayes_ui.views.sequence_paths import Paths, level
-from bayes_ui.views.sequence_run import Run, afford, beliefs, kept
-from bayes_ui.views.sequence_steps import is_secret
+from bayes_ui.views.sequence_run import Run, kept
 from bayes_ui.views.sequence_strip import caption
 
 POINTS = 60
@@ -26,27 +26,44 @@ TOLERANCE = Number("tolerance", 0.1, bc.Param("tolerance", "Tolerance", "", 1e-6
 Priors = tuple[bc.Belief, ...]
 
 
-@kept(1500)
-def _distances(run: Run, n: int, priors: Priors, index: int) -> Array:
-    """Between each two posteriors; nan where one is improper or missing."""
-    found = {i: belief for i, prior in enumerate(priors) if (belief := run.proper(prior, n, index))}
-    matrix = np.full((len(priors), len(priors)), np.nan)
-    matrix[np.ix_([*found], [*found])] = bc.total_variation([*found.values()])
-    return matrix
+@kept(12_000)
+def _distance(run: Run, n: int, first: bc.Belief, second: bc.Belief, index: int) -> float:
+    """Between two priors' posteriors; nan where one is improper or missing. A drag changes only some pairs."""
+    one, other = run.proper(first, n, index), run.proper(second, n, index)
+    return float(bc.total_variation([one, other])[0, 1]) if one and other else math.nan
+
+
+def _from(run: Run, n: int, priors: Priors, index: int, chosen: int) -> list[float]:
+    return [
+        0.0 if i == chosen else _distance(run, n, priors[min(i, chosen)], priors[max(i, chosen)], index)
+        for i in range(len(priors))
+    ]
 
 
 def _gaps(run: Run, n: int, priors: Priors, index: int, chosen: int) -> Sequence[float]:
     """Each posterior's distance from the chosen one, and then the largest between any two."""
-    matrix = _distances(run, n, priors, index)
-    return [*matrix[chosen].tolist(), float(matrix.max())]
+    own = _from(run, n, priors, index, chosen)
+    largest = float(np.max(own))
+    for i, j in sorted(combinations(range(len(priors)), 2), key=lambda pair: -own[pair[0]] - own[pair[1]]):
+        if (
+            min(own[i] + own[j], 1) > largest
+        ):  # else, by the triangle inequality, this pair is no further apart
+            largest = max(largest, _distance(run, n, priors[i], priors[j], index))
+    return [*own, largest]
+
+
+def _agree(run: Run, n: int, priors: Priors, index: int, tolerance: float) -> bool:
+    """Whether each two are within the tolerance. Two that are close enough to the first need no check."""
+    own = _from(run, n, priors, index, 0)
+    return all(gap <= tolerance for gap in own) and all(
+        own[i] + own[j] <= tolerance or _distance(run, n, priors[i], priors[j], index) <= tolerance
+        for i, j in combinations(range(1, len(priors)), 2)
+    )
 
 
 @kept(64)
-def _settled(
-    run: Run, settings: tuple[Priors, int, int], column: int, tolerance: float, *search: int
-) -> Found:
-    count, budget = search
-    return for_good(lambda n: _gaps(run, n, *settings)[column] <= tolerance, run.stops(count), budget)
+def _settled(run: Run, priors: Priors, index: int, tolerance: float, count: int, budget: int) -> Found:
+    return for_good(lambda n: _agree(run, n, priors, index, tolerance), run.stops(count), budget)
 
 
 def _cell(found: Found) -> str:
@@ -64,11 +81,11 @@ def _verdict(scenario: Scenario, found: Found, last: float, size: int) -> str:
         return f"The prior still matters at the end, n = {size:,}: two posteriors are {differ} apart.{hint}"
     if found.certain:
         return f"From n = {found.n:,} to the end, all the posteriors agree within {tolerance}."
-    return f"The posteriors agree within {tolerance} at n = {found.n:,}, and at every later n that was tried."
+    return f"The posteriors agree within {tolerance} from n = {_cell(found)}."
 
 
 def _mark(plot: Plot, paths: Paths, found: Found) -> None:
-    hidden = found.n is None or (is_secret(paths.scenario) and found.n > paths.n)
+    hidden = found.n is None or found.n > paths.n
     plot.rule(None if hidden else found.n, f"agree from {_cell(found)}", dash="dashdot", height=1)
 
 
@@ -77,11 +94,11 @@ def agreement(scenario: Scenario) -> Frame:
     run, index, tolerance, letter = paths.run, component(scenario), TOLERANCE.of(scenario), LETTERS[chosen]
     if len(priors) < 2:
         return Frame(sentences=["Agreement takes two: add another prior."])
-    settings, everyone = (priors, index, chosen), len(priors)
-    path = paths.of(_gaps, *settings)
+    path, everyone = paths.of(_gaps, priors, index, chosen), len(priors)
     search = paths.count, afford(scenario, 1600, 200, 0)
     others = [i for i in range(everyone) if i != chosen]
-    found = {i: _settled(run, settings, i, tolerance, *search) for i in (*others, everyone)}
+    groups = {i: (priors[min(i, chosen)], priors[max(i, chosen)]) for i in others} | {everyone: priors}
+    found = {i: _settled(run, group, index, tolerance, *search) for i, group in groups.items()}
     about = "" if scenario.data.shape == "scalar" else f" for {scenario.data.marginal_params[index].symbol}"
     alt = f"The distance between the posteriors{about}, against n. At n = {paths.n} it is up to {short(path.now[-1])}."
     axis = Axis(f"distance from {letter}{about}", 0, 1.12, ticks={i / 5: short(i / 5) for i in range(6)})

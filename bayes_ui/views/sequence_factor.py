@@ -11,20 +11,20 @@ from bayes_core.evidence import Against
 from bayes_core.search import Found, first_time
 from bayes_ui import controls
 from bayes_ui.controls import Control
+from bayes_ui.effort import afford
 from bayes_ui.frame import Frame, Row, Table
 from bayes_ui.numerals import NONE, from_log, short, widen
 from bayes_ui.options import Flag, Number
 from bayes_ui.plot import COLOURS, GREY, Axis, Plot
 from bayes_ui.scenario import LETTERS, Scenario
-from bayes_ui.shared import component, selected
+from bayes_ui.shared import beliefs, called, component, selected, tag
 from bayes_ui.source import code
 from bayes_ui.views.evidence import against_control
 from bayes_ui.views.evidence_null import hypothesis, null, null_slider
 from bayes_ui.views.evidence_rivals import IMPROPER, Contest, obstacle, verdict
 from bayes_ui.views.sequence_beliefs import so_far
 from bayes_ui.views.sequence_paths import Path, Paths, level
-from bayes_ui.views.sequence_run import Run, afford, beliefs, kept
-from bayes_ui.views.sequence_steps import is_secret
+from bayes_ui.views.sequence_run import Run, kept
 from bayes_ui.views.sequence_strip import caption
 
 THRESHOLD = Number("threshold", 10, bc.Param("threshold", "Threshold", "", 1.01, 1e100, (1.5, 1000)))
@@ -57,6 +57,9 @@ class Field:
     against: Against
 
 
+Opponent = Null | Field | bc.Belief
+
+
 @kept(2500)
 def _field(run: Run, n: int, field: Field) -> list[float]:
     data, known = run.data(n), [run.log_evidence(prior, n) for prior in field.priors]
@@ -66,14 +69,20 @@ def _field(run: Run, n: int, field: Field) -> list[float]:
 
 
 @kept(10_000)
-def _log_factor(run: Run, n: int, prior: bc.Belief, opponent: Null | Field, place: int) -> Sequence[float]:
-    return [
-        opponent.log_factor(run, n, prior) if isinstance(opponent, Null) else _field(run, n, opponent)[place]
-    ]
+def _pointed(run: Run, n: int, prior: bc.Belief, null: Null) -> float:
+    return null.log_factor(run, n, prior)
+
+
+def _log_factor(run: Run, n: int, prior: bc.Belief, opponent: Opponent, place: int) -> Sequence[float]:
+    if isinstance(opponent, Null):
+        return [_pointed(run, n, prior, opponent)]
+    if isinstance(opponent, Field):
+        return [_field(run, n, opponent)[place]]
+    return [run.log_evidence(prior, n) - run.log_evidence(opponent, n)]
 
 
 @kept(64)
-def _crossing(run: Run, settings: tuple[bc.Belief, Null | Field, int], bar: float, *search: int) -> Found:
+def _crossing(run: Run, settings: tuple[bc.Belief, Opponent, int], bar: float, *search: int) -> Found:
     count, budget = search
     # A factor that is the threshold itself, but for rounding, has reached it.
     return first_time(
@@ -119,9 +128,16 @@ def _axis(title: str, paths: Sequence[Path], bar: float) -> Axis:
     return Axis(title, *widen(low, high, high - low), ticks=ticks)
 
 
-def _when(found: Found) -> str:
+def _seen(found: Found, n: int, crossed: bool, budget: int) -> Found:
+    """The search's result as it stands after n observations, so that it gives nothing away."""
+    if found.n is not None and found.n <= n:
+        return found
+    return Found(n, False) if crossed else Found(None, found.certain or n <= budget)
+
+
+def _when(found: Found, finished: bool) -> str:
     if found.n is None:
-        return "never" if found.certain else "not found*"
+        return ("never" if finished else "not yet") if found.certain else "not found*"
     return f"{found.n:,}" + "*" * (not found.certain)
 
 
@@ -135,7 +151,7 @@ def _plot(paths: Paths, lines: dict[int, Path], marks: dict[int, tuple[int, floa
     level(plot, -bar / TEN, "", "dot")
     for i, path in lines.items():
         paths.prior(plot, path.divided(TEN), 0, i)
-        shown = [marks[i]] if i in marks and (marks[i][0] <= paths.n or not is_secret(scenario)) else []
+        shown = [marks[i]] if i in marks else []
         heights = np.clip([log / TEN for _, log in shown], plot.y.low, plot.y.high)
         plot.points([n for n, _ in shown], heights, COLOURS[i], symbol="diamond", size=13)
     plot.points([], [], GREY, "crossing", "diamond")
@@ -149,14 +165,19 @@ def factor(scenario: Scenario) -> Frame:
     paths, (opponent, named), threshold = Paths(scenario), _opponent(scenario), THRESHOLD.of(scenario)
     run, priors, budget = paths.run, beliefs(scenario), afford(scenario, 6000, 1000, 0)
     pointed = isinstance(opponent, Null)
+    rival: Opponent = opponent
+    if isinstance(opponent, Field) and isinstance(opponent.against, int):
+        rival = opponent.priors[opponent.against]  # so that a drag of one prior leaves the other paths alone
     settings = {
-        i: (priors[i], opponent, 0 if pointed else place)
+        i: (priors[i], rival, 0 if pointed else place)
         for place, i in enumerate(proper)
         if not isinstance(opponent, Field) or opponent.against != place
     }
     lines = {i: paths.of(_log_factor, *each) for i, each in settings.items()}
+    bar, finished = math.log(threshold), paths.n == run.size
     found = {
-        i: _crossing(run, each, math.log(threshold), paths.count, budget) for i, each in settings.items()
+        i: _seen(_crossing(run, each, bar, paths.count, budget), paths.n, abs(lines[i].now[0]) >= bar, budget)
+        for i, each in settings.items()
     }
     marks = {
         i: (at.n, _log_factor(run, at.n, *settings[i])[0]) for i, at in found.items() if at.n is not None
@@ -167,20 +188,24 @@ def factor(scenario: Scenario) -> Frame:
         if i in lines:
             cells = [
                 from_log(lines[i].now[0]),
-                _when(found[i]),
+                _when(found[i], finished),
                 from_log(marks[i][1]) if i in marks else NONE,
             ]
         rows.append(Row([prior.label, *cells], i, i == selected(scenario)))
     focus = selected(scenario) if selected(scenario) in lines else next(iter(lines))
     limit, at = short(threshold, digits=13), found[focus]
-    said = [f"At n = {paths.n:,}: " + verdict(f"prior {LETTERS[focus]}", named, lines[focus].now[0])]
+    who, rival = (
+        tag(scenario, focus),
+        named if pointed else Contest.of(scenario).opponent_of(scenario, proper.index(focus)),
+    )
+    said = [f"At n = {paths.n:,}: " + verdict(called(scenario, focus), rival, lines[focus].now[0])]
     said[0] = said[0].replace(": The", ", the", 1)
     if at.n is not None:
         goal = limit if marks[focus][1] > 0 else f"1/{limit}"
         when = f"first reaches {goal} at" if at.certain else f"has reached {goal} by"
-        said.append(f"The factor of {LETTERS[focus]} {when} n = {at.n:,}.")
+        said.append(f"The factor of {who} {when} n = {at.n:,}.")
     elif at.certain:
-        said.append(f"The factor of {LETTERS[focus]} stays between 1/{limit} and {limit} to the end.")
+        said.append(f"The factor of {who} has stayed between 1/{limit} and {limit}.")
     if not all(each.certain for each in found.values()):
         said.append(f"* Past n = {budget:,} only some n were tried, so an earlier crossing may be missed.")
     columns = ["Prior", f"Bayes factor against {named}", "First crossing at n", "Factor there"]

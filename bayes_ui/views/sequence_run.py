@@ -1,7 +1,7 @@
 """A scenario's data in order, how far the user has got, and what has been worked out along the way."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import lru_cache, wraps
 from typing import Any, TypeVar, cast
@@ -17,7 +17,6 @@ from bayes_ui.scenario import Scenario
 F = TypeVar("F", bound=Callable[..., Any])
 
 PAGE = 64  # neighbouring totals that are worked out together, since a search will ask for them next
-NUMERICAL = 25  # how many conjugate updates cost as much as one by quadrature
 
 ORDER = Number("order", 0, bc.Param("order", "Shuffle", "", 0, 1e9, (0, 10), integer=True))
 
@@ -53,6 +52,7 @@ class Run:
     def size(self) -> int:
         return self.stream.size
 
+    @kept(2500)
     def data(self, n: int) -> bc.Model | None:
         """The totals after n observations; None while every lifetime so far is 0, which no rate explains."""
         data = self.totals(n)
@@ -77,7 +77,7 @@ class Run:
         data = self.data(n)
         return data.marginal_mles()[index] if data else None
 
-    @kept(96)
+    @kept(1024)
     def posterior(self, prior: bc.Belief, n: int) -> bc.Belief | None:
         data = self.data(n)
         return shared.posterior.__wrapped__(prior, data) if data else None
@@ -150,18 +150,3 @@ AT = Number("at", _start, SEEN)
 
 def position(scenario: Scenario) -> int:
     return min(int(AT.of(scenario)), length(scenario))
-
-
-def beliefs(scenario: Scenario) -> tuple[bc.Belief, ...]:
-    return tuple(prior.belief for prior in scenario.priors)
-
-
-def effort(priors: Sequence[bc.Belief], model: bc.Model) -> int:
-    """What it costs to update them all, in conjugate updates. Costly priors get fewer points on a path."""
-    parts = [part for each in priors for part in (each.parts if isinstance(each, bc.Mixture) else [each])]
-    return sum(1 if isinstance(part, model.conjugate | bc.PointMass) else NUMERICAL for part in parts)
-
-
-def afford(scenario: Scenario, updates: int, most: int, least: int = 3) -> int:
-    """How many values of n can be visited for about this many conjugate updates."""
-    return max(least, min(most, updates // effort(beliefs(scenario), scenario.data)))
