@@ -184,7 +184,7 @@ def plot(
             figure.points(each.x, each.y, mark.colour, size=7 if mark is lead else 5)
     densities.mark_overflow(figure, curves)
     densities.mark_letters(
-        figure, {m.letter: _top(c) for m, c in zip(marks, curves, strict=False) if m.letter}
+        figure, {m.letter: _top(c, 0.02 * top * few) for m, c in zip(marks, curves, strict=False) if m.letter}
     )
     return figure
 
@@ -199,7 +199,7 @@ def _height(title: str, top: float) -> Axis:
     return Axis(f"{title} (× {short(unit).removeprefix('1×')})", 0, top, ticks=ticks)
 
 
-def _top(each: Curve) -> Curve:
-    """A letter belongs on the curve, which the height that sizes the axis may not be."""
+def _top(each: Curve, lift: float) -> Curve:
+    """A letter belongs on the curve, which the height that sizes the axis may not be, and clear of a dot."""
     peak = float(np.interp(each.peak_at, each.x, each.y)) if each.spikes else each.peak
-    return replace(each, peak=max(peak, 1e-300))
+    return replace(each, peak=max(peak + lift, 1e-300))

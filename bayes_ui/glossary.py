@@ -37,7 +37,7 @@ GLOSSARY = {
     "Odds": "One hypothesis's probability divided by another's. The data multiply them by the Bayes factor.",
     "Model average": "The rivals' posteriors or predictions, averaged with their posterior weights.",
     "Point null": "The hypothesis that the parameter has exactly one value.",
-    "Support interval": "The values whose density the data multiplied by at least the support level.",
+    "Support interval": "The values whose density the data multiplied by at least a chosen factor.",
     "Sequential updating": "Using each posterior as the next prior. It ends where one update with all the data does.",
     "Set of priors": "Every prior inside a polygon. Each is updated alone; mixtures of them are not included.",
     "Lower and upper": "The least and greatest value over the set. An arrow (→) marks one that is only approached.",

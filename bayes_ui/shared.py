@@ -41,6 +41,10 @@ def _upper_half(scenario: Scenario) -> tuple[float, ...]:
 RANGE = Range("range", _upper_half, _ends)
 
 
+def beliefs(scenario: Scenario) -> tuple[bc.Belief, ...]:
+    return tuple(prior.belief for prior in scenario.priors)
+
+
 def selected(scenario: Scenario) -> int:
     return min(LETTERS.index(SELECTED.of(scenario)), len(scenario.priors) - 1)
 

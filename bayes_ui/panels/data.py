@@ -22,6 +22,12 @@ def data_panel(scenario: Scenario, folded: bool = False) -> Control:
     return controls.group("data", "Data", [model_choice(scenario), source, *items], folded)
 
 
+def model_panel(scenario: Scenario) -> Control:
+    """For a picture of the model alone. The data are folded away, as they only set ranges and known values."""
+    model, *rest = data_panel(scenario).children
+    return controls.group("model.only", "", [model, controls.group("data.rest", "Data", rest, folded=True)])
+
+
 def model_choice(scenario: Scenario) -> Control:
     titles = {key: model.title for key, model in bc.MODELS.items()}
 

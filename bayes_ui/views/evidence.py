@@ -46,15 +46,20 @@ def draw(scenario: Scenario) -> Frame:
 
 def _weights(scenario: Scenario) -> list[Control]:
     def one(i: int) -> Control:
-        param, weight = replace(WEIGHT, label=f"Weight of {LETTERS[i]}"), scenario.priors[i].weight
+        param, weight = (
+            replace(WEIGHT, label=f"Weight of {shared.tag(scenario, i)}"),
+            scenario.priors[i].weight,
+        )
         return controls.slider(f"weight.{i}", param, weight, lambda v: scenario.with_prior(i, weight=v))
 
     return [one(i) for i, prior in enumerate(scenario.priors) if prior.belief.is_proper]
 
 
 def against_control(scenario: Scenario) -> Control:
-    proper = [LETTERS[i] for i, prior in enumerate(scenario.priors) if prior.belief.is_proper]
-    choices = {"rest": "the rest", "best": "the best"} | {letter: f"prior {letter}" for letter in proper}
+    proper = [i for i, prior in enumerate(scenario.priors) if prior.belief.is_proper]
+    choices = {"rest": "the rest", "best": "the best"} | {
+        LETTERS[i]: shared.called(scenario, i) for i in proper
+    }
     named = AGAINST.of(scenario) if AGAINST.of(scenario) in choices else "rest"
     return controls.choice(AGAINST.key, AGAINST.label, choices, named, lambda v: AGAINST.set(scenario, v))
 
@@ -65,12 +70,15 @@ def panel(scenario: Scenario) -> Sequence[Control]:
     if _weighs(scenario):
         own = [controls.group("weights", "Prior weights", _weights(scenario))]
     else:
-        level = [SUPPORT.slider(scenario, log=True)] * (tab == "null")
-        own = [controls.group("point", "Point null", [evidence_null.null_slider(scenario), *level])]
+        own = [controls.group("point", "Point null", [evidence_null.null_slider(scenario)])]
+    if tab == "null":
+        own.append(
+            controls.group("gain", "Shade where the density rose", [SUPPORT.slider(scenario, log=True)])
+        )
     more = []
     if tab == "average":
         own.append(controls.group("prediction", "Future data", [forecasts.future_slider(scenario)]))
-        more = [controls.group("more", "Interval", [MASS.slider(scenario)], folded=True)]
+        more = shared.more_options([MASS.slider(scenario)])
     else:
         above = [*above, SHOWN_AS.control(scenario)]
     bar = controls.bar(TAB.control(scenario, tabs=True), *above)
@@ -103,7 +111,8 @@ def steps(scenario: Scenario) -> Working:
     start = float(contest.rivals.log_prior_odds(contest.against)[j])
     step = float(contest.rivals.log_factors(contest.against)[j])
     if len(contest.who) > 1 and math.isfinite(start + step):
-        caption = f"{LETTERS[contest.who[j]]} against {contest.opponent}: prior log odds + ln BF = posterior log odds"
+        caption = f"{shared.tag(scenario, contest.who[j])} against {contest.opponent_of(scenario, j)}"
+        caption += ": prior log odds + ln BF = posterior log odds"
         sign = "-" if step < 0 else "+"
         working.append((caption, f"{tex.num(start)} {sign} {tex.num(abs(step))} {tex.about(start + step)}"))
     return working

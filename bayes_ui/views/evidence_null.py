@@ -26,7 +26,7 @@ def _middle(scenario: Scenario) -> float:
 
 
 NULL = Number("null", _middle, bc.Param("null", "Null value", "", -1e15, 1e15, (0, 1)))
-SUPPORT = Number("support", 1, bc.Param("support", "Support level", "", 1e-6, 1e6, (0.1, 100)))
+SUPPORT = Number("support", 1, bc.Param("support", "By a factor of", "", 1e-6, 1e6, (0.1, 100)))
 
 
 def _param(scenario: Scenario) -> bc.Param:
@@ -82,9 +82,9 @@ def density_frame(scenario: Scenario) -> Frame:
                 cells[3] = " ∪ ".join(bracket(*piece) for piece in pieces) or "empty"
         rows.append(Row([prior.label, *cells], i, i == chosen))
     table = Table(f"Each prior (1) against the null {hypothesis(scenario)} (0)", columns, rows)
-    belief, who = scenario.priors[chosen].belief, f"prior {LETTERS[chosen]}"
+    belief, who = scenario.priors[chosen].belief, shared.called(scenario, chosen)
     if not belief.is_proper:
-        return Frame([], [f"Prior {LETTERS[chosen]} is improper. {IMPROPER}"], [table])
+        return Frame([], [f"{shared.subject(scenario, chosen)} is improper. {IMPROPER}"], [table])
     said = verdict(who, f"the null {hypothesis(scenario)}", log_factor(belief, data, value, index))
     if (posterior := shared.posterior(belief, data)) is None:
         return Frame([], [said], [table])
@@ -126,7 +126,7 @@ def strength_frame(scenario: Scenario) -> Frame:
     data, index, chosen, value = scenario.data, component(scenario), selected(scenario), null(scenario)
     belief, letter, model = scenario.priors[chosen].belief, LETTERS[chosen], data.empty()
     if not belief.is_proper:
-        return Frame(sentences=[f"Prior {letter} is improper. {IMPROPER}"])
+        return Frame(sentences=[f"{shared.subject(scenario, chosen)} is improper. {IMPROPER}"])
 
     def log(multiple: float) -> float:
         prior = _stronger(belief, model, multiple)
@@ -138,13 +138,15 @@ def strength_frame(scenario: Scenario) -> Frame:
     logs = np.array([log(float(multiple)) for multiple in multiples])
     logs[abs(logs) < 1e-9] = 0  # rounding must not pick a winner
     finite = [-1.0, 1.0, *logs[np.isfinite(logs)]]
-    said = verdict(f"prior {letter}", f"the null {hypothesis(scenario)}", log(1))
+    said = verdict(shared.called(scenario, chosen), f"the null {hypothesis(scenario)}", log(1))
     if (logs > 0).any() and (logs < 0).any():
         said += " Which of them wins depends on how strong the prior is."
     elif logs[np.isfinite(logs)].any():
         said += f" {'The prior' if (logs > 0).any() else 'The null'} wins at every strength shown."
     ticks = {10.0**power: f"×{10.0**power:g}" for power in range(-3, 4)}
-    across = Axis(f"Strength, relative to prior {letter}", 1e-3, 1e3, log=True, ticks=ticks)
+    across = Axis(
+        f"Strength, relative to {shared.called(scenario, chosen)}", 1e-3, 1e3, log=True, ticks=ticks
+    )
     room = (max(finite) - min(finite)) / 12
     up = Axis("ln BF₁₀", *widen(min(finite) - room, max(finite) + room))
     plot = Plot(
@@ -164,5 +166,7 @@ def strength_frame(scenario: Scenario) -> Frame:
     rows = [Row([factor_title(scenario), *(factor(log(multiple), scenario) for multiple in MULTIPLES)])]
     if conjugate:
         rows.insert(0, Row(["Strength", *(number(data.strength(belief) * m) for m in MULTIPLES)]))
-    table = Table(f"Prior {letter} (1) against the null {hypothesis(scenario)} (0)", columns, rows)
+    table = Table(
+        f"{shared.subject(scenario, chosen)} (1) against the null {hypothesis(scenario)} (0)", columns, rows
+    )
     return Frame([plot], [said], [table])

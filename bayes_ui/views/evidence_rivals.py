@@ -88,9 +88,10 @@ class Contest:
     def opponent(self) -> str:
         return "the rest" if self.reference is None else f"prior {LETTERS[self.who[self.reference]]}"
 
-    def opponent_of(self, j: int) -> str:
-        pair = self.reference is None and len(self.who) == 2
-        return f"prior {LETTERS[self.who[1 - j]]}" if pair else self.opponent
+    def opponent_of(self, scenario: Scenario, j: int) -> str:
+        """For a sentence. `opponent` is for titles, which keep to letters so that lessons can quote them."""
+        other = 1 - j if self.reference is None and len(self.who) == 2 else self.reference
+        return "the rest" if other is None else shared.called(scenario, self.who[other])
 
     def focus(self, scenario: Scenario) -> int:
         """The selected rival or, if that is out or is the reference, the best of the others."""
@@ -102,7 +103,7 @@ _rivals = lru_cache(maxsize=32)(bc.Rivals)
 
 
 def _left_out(scenario: Scenario, contest: Contest) -> list[str]:
-    out = [LETTERS[i] for i in range(len(scenario.priors)) if i not in contest.who]
+    out = [shared.tag(scenario, i) for i in range(len(scenario.priors)) if i not in contest.who]
     return [f"Left out: {', '.join(out)}. {IMPROPER}"] * bool(out)
 
 
@@ -127,10 +128,9 @@ def odds_frame(scenario: Scenario) -> Frame:
     if len(contest.who) < 2:
         alone = "A comparison needs two proper priors. Add one, or test this one against a point null."
         return Frame([], [alone, *_left_out(scenario, contest)], [table])
-    letter = LETTERS[contest.who[j]]
-    said = verdict(f"prior {letter}", contest.opponent_of(j), factors[j])
+    said = verdict(shared.called(scenario, contest.who[j]), contest.opponent_of(scenario, j), factors[j])
     before, after = (_weight(logs, j, as_percent=True) for logs in (rivals.log_prior, rivals.log_posterior))
-    said += f" The weight of {letter} goes from {before} to {after}."
+    said += f" The weight of {shared.tag(scenario, contest.who[j])} goes from {before} to {after}."
     plots = [_odds_plot(scenario, contest, said), _weights_plot(contest)]
     return Frame(plots, [said, *_left_out(scenario, contest)], [table])
 
@@ -171,11 +171,16 @@ def _odds_plot(scenario: Scenario, contest: Contest, said: str) -> Plot:
             plot.points([ends[j]] * int(drawn), [-j] * int(drawn), COLOURS[i], symbol=symbol, size=15)
     rows, texts = (
         -np.arange(len(starts)),
-        ["\u2003" + "+" * bool(step > 0) + short(step) + "\u2003" for step in steps],
+        ["\u2009" + "+" * bool(step > 0) + short(step) + "\u2009" for step in steps],
     )
     plot.points(starts, rows, INK, "prior odds", "circle-open", 11)
     plot.line([], [], INK, "arrow to the posterior odds")
-    plot.labels(starts, rows, texts, ["middle left" if step > 0 else "middle right" for step in steps])
+    middles = (starts + ends) / 2
+    # A label near the zero line leans away from it.
+    sides = [
+        plot.inwards(x) if abs(x) > 0.1 * (high - low) else "left" if x < 0 else "right" for x in middles
+    ]
+    plot.labels(middles, rows + 0.025 * (len(rows) + 0.2), texts, [f"top {side}" for side in sides])
     return plot
 
 
@@ -189,18 +194,17 @@ def _weights_plot(contest: Contest) -> Plot:
     plot = Plot(f"The weights before and after the data. After: {shares}.", across, up, "Weights")
     places = np.arange(len(letters), dtype=float)
     for j, i in enumerate(contest.who):
-        plot.bars(places[j : j + 1], after[j : j + 1], 0.6, COLOURS[i], opacity=0.75)
+        plot.bars(places[j : j + 1] + 0.14, after[j : j + 1], 0.5, COLOURS[i], opacity=0.75)
     plot.line(
-        (places[:, None] + [-0.42, 0.42, np.nan]).ravel(),
-        np.repeat(before, 3),
+        (places[:, None] + [-0.39, -0.39, -0.17, -0.17, np.nan]).ravel(),
+        np.outer(before, [0, 1, 1, 0, 0]).ravel(),
         INK,
         "prior weight",
         "dash",
         1.5,
     )
     plot.shape([], [], GREY, "posterior weight", 0.75)
-    logs = contest.rivals.log_posterior
-    plot.labels(places, np.maximum(before, after), [_whole(log, np.isfinite(logs).sum() > 1) for log in logs])
+    plot.labels(places + 0.14, after, [_whole(log, np.isfinite(logs).sum() > 1) for log in logs])
     return plot
 
 
@@ -257,8 +261,8 @@ def average_frame(scenario: Scenario) -> Frame:
     low, high = average.interval(mass)
     logs = contest.rivals.log_posterior
     most = int(logs.argmax())
-    letter, tied = LETTERS[contest.who[most]], (logs > logs[most] - 1e-9).sum() > 1
-    leader = f"none has more than {letter}" if tied else f"{letter} has the most"
+    who, tied = shared.tag(scenario, contest.who[most]), (logs > logs[most] - 1e-9).sum() > 1
+    leader = f"none has more than {who}" if tied else f"{who} has the most"
     said = f"Posteriors count by their weights; {leader} ({_weight(logs, most, as_percent=True)})."
     said += f" Together they put {param.symbol} in {bracket(low, high)} ({percent(mass)} interval)."
     shown = densities.window(param, [average])

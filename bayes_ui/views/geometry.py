@@ -11,7 +11,7 @@ from bayes_ui import controls
 from bayes_ui.controls import Control
 from bayes_ui.frame import Frame, Row, Table, View
 from bayes_ui.numerals import number, short
-from bayes_ui.panels.data import data_panel
+from bayes_ui.panels.data import data_panel, model_panel
 from bayes_ui.panels.priors import priors_panel
 from bayes_ui.scenario import Scenario
 from bayes_ui.views import geometry_hessian, geometry_path
@@ -149,7 +149,7 @@ def panel(scenario: Scenario) -> Sequence[Control]:
     elif tab == "circles":
         items += spacing
     handles = [_handle(scenario, point, *each) for each in enumerate(spaces) for point in points]
-    return [bar, controls.group("two", "Two distributions", items), data_panel(scenario), *handles]
+    return [bar, controls.group("two", "Two distributions", items), model_panel(scenario), *handles]
 
 
 def script(scenario: Scenario) -> str:

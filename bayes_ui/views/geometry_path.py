@@ -12,6 +12,7 @@ from bayes_core.geometry import chart
 from bayes_core.params import Array
 from bayes_ui import controls, shared
 from bayes_ui.controls import Control
+from bayes_ui.effort import effort
 from bayes_ui.frame import Frame, Row, Table
 from bayes_ui.numerals import NONE, number, short
 from bayes_ui.plot import COLOURS, GREY, INK, Axis, Plot, ceiling, joined
@@ -19,7 +20,7 @@ from bayes_ui.scenario import LETTERS, Scenario
 from bayes_ui.source import code
 from bayes_ui.views.geometry_maps import Map, Ruler, fitted
 from bayes_ui.views.geometry_points import SPACING, written
-from bayes_ui.views.sequence_run import AT, SEEN, Run, effort, kept, length, position, run_of
+from bayes_ui.views.sequence_run import AT, SEEN, Run, kept, length, position, run_of
 from bayes_ui.views.sequence_steps import LONG, is_game, is_secret
 
 STOPS = 80

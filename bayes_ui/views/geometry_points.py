@@ -56,8 +56,8 @@ def _example(index: int, scenario: Scenario) -> tuple[float, ...]:
 
 
 TAB = Choice("geometry", "geodesic", "Show", TABS)
-FIRST = End("first", partial(_example, 0), "P:")
-SECOND = End("second", partial(_example, 1), "Q:")
+FIRST = End("first", partial(_example, 0), "P has")
+SECOND = End("second", partial(_example, 1), "Q has")
 ALONG = Number("along", 0.5, bc.Param("along", "Position of M", "", 0, 1, (0, 1)))
 RADIUS = Number(
     "radius",

@@ -46,10 +46,11 @@ def draw(scenario: Scenario) -> Frame:
         return Frame(
             [plane], ["Every posterior in the set is improper, so there are no bounds yet.", *caveats]
         )
+    table = imprecise_table.table(setting, after)
     return Frame(
         [plane, envelope_plot(setting, before, after), imprecision_plot(setting, before)],
-        [*imprecise_table.sentences(setting, before, after), *caveats],
-        [imprecise_table.table(setting, after)],
+        [*imprecise_table.sentences(setting, before, after, table), *caveats],
+        [table],
     )
 
 
@@ -68,7 +69,7 @@ def panel(scenario: Scenario) -> Sequence[Control]:
         data_panel(scenario),
         controls.group("examples", "Examples", [controls.row("example.buttons", examples)]),
         priors_panel(scenario, folded=True),
-        controls.group("more", "Event and interval", more, folded=True),
+        *shared.more_options(more),
         *_handles(setting),
     ]
 
@@ -76,7 +77,7 @@ def panel(scenario: Scenario) -> Sequence[Control]:
 def _set_controls(setting: Setting) -> list[Control]:
     scenario = setting.scenario
     items = [KIND.control(scenario)]
-    left_out = [LETTERS[i] for i in range(len(scenario.priors)) if i not in setting.members]
+    left_out = [shared.tag(scenario, i) for i in range(len(scenario.priors)) if i not in setting.members]
     if KIND.of(scenario) == "priors" and left_out:
         rest = "" if setting.members else " Ranges are shown instead."
         items.append(controls.note("left", f"Not in this family, so left out: {', '.join(left_out)}.{rest}"))

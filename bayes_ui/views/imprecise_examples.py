@@ -24,7 +24,7 @@ def _ranges(means: tuple[float, float], strengths: tuple[float, float]) -> list[
 _LIFETIMES = (KIND, "corners"), (CORNERS, ((0.5, 1), (1.5, 0.5), (1.5, 2), (0.75, 2.25))), (RANGE, (0, 0.5))
 EXAMPLES = {
     "Bag of marbles": _example(bc.Binomial(6, 1), bc.Beta(1, 1), (KIND, "walley")),
-    "Normal rays": _example(
+    "Normal mean": _example(
         bc.NormalMean(6, 0.75, 1), bc.Normal(0, 0.5), *_ranges((-1, 1), (2, 5)), (RANGE, (0, 10))
     ),
     "Logit-normal": _example(bc.Binomial(10, 7), bc.LogitNormal(0, 1), (KIND, "logit")),

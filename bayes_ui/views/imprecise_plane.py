@@ -19,7 +19,9 @@ from bayes_ui.views.imprecise_set import Place, Setting
 
 PLANE = Choice("plane", "natural", "Plane", {"natural": "Natural coordinates", "mean": "Mean and strength"})
 SET_COLOUR = COLOURS[7]
+REACH = 0.91  # of the axes; a line of equal mean stops there, to leave room for its label
 FEW = 4  # so many observations get an arrow each
+_AROUND = np.array([(math.cos(i * math.pi / 4), math.sin(i * math.pi / 4)) for i in range(8)])
 _ALONG = np.linspace(0, 1, 9) ** 3 / 2
 _ALONG = np.concatenate((_ALONG, 1 - _ALONG[-2::-1]))[:, None, None]  # an edge bends most near its ends
 
@@ -104,8 +106,21 @@ def plane_plot(setting: Setting, before: bc.PriorSet, after: bc.PriorSet) -> Plo
         plot.points(path[-1:, 0], path[-1:, 1], COLOURS[single], size=9)
     lettered = setting.members if setting.kind == "priors" else [single] * (single is not None)
     at = corners[0] if setting.kind == "priors" else path[: len(lettered)]
-    plot.labels(at[:, 0], at[:, 1], [f"{LETTERS[i or 0]}\u2003" for i in lettered], "top left")
+    _letters(plot, at, [LETTERS[i or 0] for i in lettered], corners[0])
     return plot
+
+
+def _letters(plot: Plot, at: Array, letters: list[str], corners: Array) -> None:
+    """Each letter stands off its corner, on the side that is furthest from the directions of the others."""
+    size = np.array([plot.x.high - plot.x.low, plot.y.high - plot.y.low])
+    corners, spots = corners[np.isfinite(corners).all(axis=1)], at.copy()
+    for spot in spots:
+        others = (corners - spot) / size
+        lengths = np.hypot(*others.T)
+        # The lines of equal mean and the arrow run through a corner too, mostly along the rising diagonal.
+        taken = np.vstack((others[lengths > 0] / lengths[lengths > 0, None], _AROUND[[1, 5]]))
+        spot += _AROUND[(_AROUND @ taken.T).max(axis=1).argmin()] * size * (0.04, 0.055)
+    plot.labels(spots[:, 0], spots[:, 1], letters, "middle center")
 
 
 def _axis(title: str, values: Array) -> Axis:
@@ -133,14 +148,14 @@ def _mean_plot(setting: Setting, alt: str, places: Array) -> Plot:
 
 
 def _contours(plot: Plot, setting: Setting, shift: Array) -> None:
-    plane, box = setting.plane, (plot.x.high, plot.y.low, plot.y.high)
+    plane, box = setting.plane, (REACH * plot.x.high, REACH * plot.y.low, REACH * plot.y.high)
     trials = 0.0 if plane.conjugate else float(shift.sum())
     lines, ends = _lines(plane, setting.data.theta[0], box, trials)
     name = f"equal mean of {setting.symbol}" + ("" if plane.conjugate else " at this η₀")
     plot.line(lines[0], lines[1], GREY, name, width=1, opacity=0.7)
     sides = [
-        "bottom left" if y > plot.y.low + 0.9 * (plot.y.high - plot.y.low) else "top left"
-        for _, y in ends.values()
+        "middle right" if x > 0.999 * box[0] else "top center" if y > 0 else "bottom center"
+        for x, y in ends.values()
     ]
     plot.labels(
         [x for x, _ in ends.values()], [y for _, y in ends.values()], [*map(short, ends)], sides, GREY
@@ -151,19 +166,19 @@ def _contours(plot: Plot, setting: Setting, shift: Array) -> None:
 def _lines(
     plane: Plane, theta: bc.Param, box: tuple[float, float, float], trials: float
 ) -> tuple[list[Array], dict[float, Place]]:
-    """Contours of the mean, and where each leaves the picture."""
+    """Contours of the mean, cut at the box, and where each ends."""
     right, low, high = box
     lines: list[Array] = []
     ends: dict[float, Place] = {}
     for level in _levels(plane, theta, box):
         line = plane.contour(level, trials, right)
-        lines.append(line)
         # Cut at the edge: as a share of the way to it, each point is 1 there.
         out = np.max([line[:, 0] / right, *(line[:, 1] / end for end in (low, high) if end)], axis=0)
         if (inside := np.flatnonzero(out < 1 - 1e-9)).size:
             last = min(inside[-1], len(line) - 2)
             share = min((1 - out[last]) / (out[last + 1] - out[last]), 1)
             x, y = line[last] + share * (line[last + 1] - line[last])
+            lines.append(np.vstack((line[: last + 1], (x, y))))
             if all(abs(x - u) > 0.12 * right or abs(y - v) > 0.07 * (high - low) for u, v in ends.values()):
                 ends[level] = x, y
     return [joined([line[:, i] for line in lines]) for i in (0, 1)], ends

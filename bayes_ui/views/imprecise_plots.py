@@ -70,6 +70,8 @@ def envelope_plot(setting: Setting, before: bc.PriorSet, after: bc.PriorSet) -> 
         starts = [np.array(plane.point(setting.members[single or 0])) + after.shift for _ in alone]
         points = np.array([*members.values(), *starts])
         lines = [(x, y) for y in plane.cdf(points, x[None])]
+    start, end = np.clip(shared.RANGE.of(setting.scenario), low, high)
+    plot.shape([start, start, end, end], [0, 2, 2, 0], COLOURS[5], "chosen range", 0.13, side=True)
     plot.band(x, lower, upper, SET_COLOUR, opacity=0.25)
     own, others = lines[len(members) :], lines[: len(members)]
     plot.line(

@@ -84,7 +84,15 @@ def _span(lower: float, upper: float) -> str:
     return f"is {short(lower)}" if lower == upper else f"lies in [{short(lower, gap)}, {short(upper, gap)}]"
 
 
-def sentences(setting: Setting, before: bc.PriorSet, after: bc.PriorSet) -> list[str]:
+def sentences(setting: Setting, before: bc.PriorSet, after: bc.PriorSet, bounds: Table) -> list[str]:
+    first, *rest = _about_the_mean(setting, before, after)
+    chance = shared.range_title(setting.scenario)
+    lower, upper = next(row.cells[1:3] for row in bounds.rows if row.cells[0] == chance)
+    span = f"is {lower}" if lower == upper else f"runs from {lower} to {upper}"
+    return [f"{first} The shaded range's probability {span}.", *rest]
+
+
+def _about_the_mean(setting: Setting, before: bc.PriorSet, after: bc.PriorSet) -> list[str]:
     data, mle = setting.data, setting.data.mle()
     (low, lower), (high, upper) = summaries.mean_band(before, np.array([0 * after.shift, after.shift]))
     subject = f"the mean of {setting.symbol}"

@@ -53,6 +53,7 @@ def working(scenario: Scenario) -> Working:
 def panel(scenario: Scenario) -> Sequence[Control]:
     tab = _tab(scenario)
     whole = tab is divergence and parts.has_plane(scenario.data)
+    has_mass = tab is not divergence and (tab is not posteriors or parts.has_plane(scenario.data))
     main = [parts.size_slider(scenario), *(tab.sliders(scenario) if tab is not posteriors else [])]
     return [
         controls.bar(
@@ -60,8 +61,8 @@ def panel(scenario: Scenario) -> Sequence[Control]:
         ),
         controls.group("suppose", "Suppose", main),
         data_panel(scenario),
-        priors_panel(scenario, folded=tab in (divergence, sampling)),
-        controls.group("more", "Interval", [shared.MASS.slider(scenario)], folded=True),
+        *([priors_panel(scenario)] if tab in (posteriors, coverage) else []),
+        *shared.more_options([shared.MASS.slider(scenario)] if has_mass else []),
     ]
 
 

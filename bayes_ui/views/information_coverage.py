@@ -10,12 +10,13 @@ from bayes_core import tex
 from bayes_core.coverage import INTERVALS, WHOLE, Coverage, Rule, credible
 from bayes_core.params import Array
 from bayes_ui.controls import Control
+from bayes_ui.effort import NUMERICAL, effort
 from bayes_ui.frame import Frame, Row, Table, Working
 from bayes_ui.numerals import NONE, number, percent, probability, short
 from bayes_ui.options import Choice
 from bayes_ui.plot import COLOURS, GREY, INK, Axis, Plot
 from bayes_ui.scenario import LETTERS, Scenario
-from bayes_ui.shared import MASS, component, legend, marginal, selected
+from bayes_ui.shared import MASS, component, legend, marginal, selected, subject
 from bayes_ui.views.information_parts import (
     EXACT,
     IMAGINED,
@@ -26,7 +27,6 @@ from bayes_ui.views.information_parts import (
     size_text,
     steady,
 )
-from bayes_ui.views.sequence_run import NUMERICAL, effort
 
 METHOD = Choice("method", "wald", "Method", {name.lower().replace("–", "-"): name for name in INTERVALS})
 
@@ -87,7 +87,7 @@ def draw(scenario: Scenario) -> Frame:
     if chosen not in priors:
         said.append("An improper Dirichlet prior has no coverage of its own for one category.")
     elif effort([priors[chosen]], coin) > 4 * NUMERICAL:
-        said.append(f"Prior {LETTERS[chosen]} has too many truncated parts for a whole curve.")
+        said.append(f"{subject(scenario, chosen)} has too many truncated parts for a whole curve.")
     else:
         drawn.append((priors[chosen], f"Equal tails from {legend(scenario, chosen)}", COLOURS[chosen]))
     plots = _plots(scenario, drawn)

@@ -77,11 +77,9 @@ def _bowl(data: bc.ScalarModel, probe: float) -> Plot:
         plot.band(x, entropy, entropy + kl, EXACT, opacity=0.12)
         plot.line(x, entropy + kl, CROSS, "cross-entropy", "dashdot", 2)
         plot.line([low, high], [entropy] * 2, CROSS, "entropy of the data", "dot", 2)
-    plot.line(x, kl, EXACT, "exact", width=3)
+    plot.line(x, kl, EXACT, "KL divergence", width=3)
     near = near if regular else np.empty(0)
-    plot.line(
-        near, parabola(data, mle, near) if regular else near, INK, "parabola, or normal" * regular, "dash", 2
-    )
+    plot.line(near, parabola(data, mle, near) if regular else near, INK, "its parabola" * regular, "dash", 2)
     heights = [float(data.kl(mle, probe)) + floor for floor in (0, entropy) if floor is not None]
     plot.points([probe] * len(heights), heights, INK, "candidate", "circle-open")
     plot.rule(mle, f"MLE {short(mle, high - low)}")
@@ -100,7 +98,7 @@ def _likelihood(data: bc.ScalarModel, size: float, title: str) -> Plot:
     )
     plot = Plot(alt, Axis(param.title, low, high), Axis("share of the peak", 0, 1.15), title)
     y = np.exp(-size * data.kl(mle, x))
-    plot.band(x, 0, y, GREY, opacity=0.18)
+    plot.band(x, 0, y, GREY, "likelihood", 0.18)
     plot.line(x, y, EXACT, width=3)
     bell = np.exp(-size * parabola(data, mle, x)) if regular else np.full(len(x), np.nan)
     plot.line(x, bell, INK, "", "dash", 2)
@@ -117,8 +115,8 @@ def _kl(data: bc.Model, mesh: Array) -> Array:
 
 
 def _overlay(plot: Plot, exact: list[Array], ellipses: list[Array], named: bool) -> None:
-    plot.line(*xy(exact), EXACT, "exact" * named)
-    plot.line(*xy(ellipses), INK, "parabola, or normal" * (named and bool(ellipses)), "dash", 1.5)
+    plot.line(*xy(exact), EXACT, "KL divergence" * named)
+    plot.line(*xy(ellipses), INK, "its parabola" * (named and bool(ellipses)), "dash", 1.5)
 
 
 def _rings(data: bc.Model, probe: Any) -> Plot:

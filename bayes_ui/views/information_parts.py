@@ -11,13 +11,13 @@ import bayes_core as bc
 from bayes_core.asymptotics import is_regular
 from bayes_core.params import Array
 from bayes_ui.controls import Control
+from bayes_ui.effort import NUMERICAL, effort
 from bayes_ui.numerals import short, widen
 from bayes_ui.options import Number
 from bayes_ui.plot import COLOURS, GREY, Axis, Plot, joined
 from bayes_ui.point import Point
 from bayes_ui.scenario import Scenario
-from bayes_ui.shared import component, selected, usual
-from bayes_ui.views.sequence_run import NUMERICAL, beliefs, effort
+from bayes_ui.shared import beliefs, component, selected, usual
 
 RUNG = 1.6
 EXACT = COLOURS[7]  # the colour that is least often a prior's

@@ -14,7 +14,7 @@ from bayes_ui.frame import Frame, Row, Table, Working
 from bayes_ui.numerals import NONE, number, percent, short
 from bayes_ui.plot import COLOURS, INK, Axis, Plot, joined
 from bayes_ui.scenario import LETTERS, Scenario
-from bayes_ui.shared import MASS, component, legend, marginal, moment, selected
+from bayes_ui.shared import MASS, component, legend, marginal, moment, selected, subject, tag
 from bayes_ui.source import code
 from bayes_ui.views import information_parts as parts
 from bayes_ui.views.information_parts import IMAGINED, Plane, has_plane, size_text, xy
@@ -168,7 +168,7 @@ def _sentences(
     scenario: Scenario, data: bc.Model, posteriors: list[bc.ScalarBelief | None], distances: list[float]
 ) -> list[str]:
     index, chosen, n = component(scenario), selected(scenario), data.horizon.symbol
-    mle, posterior, letter = scenario.data.marginal_mles()[index], posteriors[chosen], LETTERS[chosen]
+    mle, posterior, who = scenario.data.marginal_mles()[index], posteriors[chosen], tag(scenario, chosen)
     if data.mle() is None or mle is None:
         reason = "There are no data yet" if data.is_empty else "These data have no spread"
         return [
@@ -181,13 +181,13 @@ def _sentences(
             "without making it a bell.",
         ]
     if posterior is None:
-        return [f"Prior {letter} has no proper posterior after these data."]
+        return [f"{subject(scenario, chosen)} has no proper posterior after these data."]
     said = (
-        f"If the same MLE came from {size_text(scenario)}, posterior {letter} and the normal limit would differ by "
-        f"up to {short(distances[chosen])} on a probability."
+        f"If the same MLE came from {size_text(scenario)}, the posterior of {who} and the normal limit "
+        f"would differ by up to {short(distances[chosen])} on a probability."
     )
     if not distances[chosen]:
-        return [f"Posterior {letter} is exactly the normal limit."]
+        return [f"The posterior of {who} is exactly the normal limit."]
     prior = marginal(scenario.priors[chosen].belief, index)
     if any(value == mle for value, _ in prior.atoms()):
         return [said, "Its point mass at the MLE never spreads out, so the gap does not close."]

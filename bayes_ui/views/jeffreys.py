@@ -6,7 +6,7 @@ from dataclasses import replace
 from bayes_ui import controls, shared
 from bayes_ui.controls import Control
 from bayes_ui.frame import Frame, View
-from bayes_ui.panels.data import data_panel
+from bayes_ui.panels.data import data_panel, model_panel
 from bayes_ui.panels.priors import priors_panel
 from bayes_ui.scenario import Scenario
 from bayes_ui.views import jeffreys_scales, jeffreys_working
@@ -43,6 +43,7 @@ def draw(scenario: Scenario) -> Frame:
 
 def panel(scenario: Scenario) -> Sequence[Control]:
     setting, banded = Setting.of(scenario), TAB.of(scenario) == "scales"
+    updated = TAB.of(scenario) == "posteriors" or (banded and BELIEF.of(scenario) == "posterior")
     about = shared.component_control(scenario) if scenario.data.shape == "simplex" else []
     own = [
         SCALE.control(scenario),
@@ -61,7 +62,7 @@ def panel(scenario: Scenario) -> Sequence[Control]:
     return [
         controls.bar(TAB.control(scenario, tabs=True), *about),
         controls.group("change", "Change of scale", own),
-        data_panel(scenario),
+        data_panel(scenario) if updated else model_panel(scenario),
         *([] if rule(scenario) or not banded else [priors_panel(scenario)]),
     ]
 

@@ -56,7 +56,8 @@ class Side:
 
     def mark(self, plot: Plot, theta: float, text: str = "{}") -> None:
         at = float(self.place(theta))
-        plot.rule(at, text.format(short(at, self.axis.high - self.axis.low)))
+        height = 1.03 if plot.inwards(at) == "center" else 0.8  # the top corners are for a pole's arrow
+        plot.rule(at, text.format(short(at, self.axis.high - self.axis.low)), height=height)
 
 
 def _pole(gaps: Array, heights: Array) -> bool:
@@ -133,33 +134,25 @@ def _colour(index: int, count: int) -> str:
     return blend(_RAMP, index / max(count - 1, 1))
 
 
-def draw_bands(plot: Plot, side: Side, curve: Curve, cuts: Array) -> None:
-    """Each band has the same colour and number on both scales."""
+def draw_bands(plot: Plot, side: Side, curve: Curve, cuts: Array, theta: float) -> None:
+    """Each band has the same colour and number on both scales. A number steps aside for the marker at θ."""
     at = np.clip(side.place(cuts), plot.x.low, plot.x.high)
     lows, highs = np.minimum(at[:-1], at[1:]), np.maximum(at[:-1], at[1:])
     for index, piece in enumerate(zip(lows, highs, strict=True)):
         densities.shade(plot, curve, [piece], _colour(index, len(lows)), opacity=0.5)
-    wide = np.flatnonzero(highs - lows > 0.025 * (plot.x.high - plot.x.low))
-    plot.labels((lows + highs)[wide] / 2, np.zeros(len(wide)), [str(index + 1) for index in wide])
-
-
-def ribbons(setting: Setting, old: Side, new: Side, cuts: Array) -> Plot:
-    """The two axes one above the other, with each band running from one to the other."""
-    names = {1.0: setting.old, 0.0: setting.new}
-    alt = (
-        f"Where each of the {len(cuts) - 1} bands on the {setting.old} axis lands on the {setting.new} axis."
-    )
-    axes = Axis("", -0.02, 1.02, visible=False), Axis("", -0.2, 1.2, ticks=names)
-    plot = Plot(alt, *axes, "Where each band goes", below=True)
-    top, bottom = (
-        np.clip((side.place(cuts) - side.axis.low) / (side.axis.high - side.axis.low), 0, 1)
-        for side in (old, new)
-    )
-    for i in range(len(cuts) - 1):
-        corners = [top[i], top[i + 1], bottom[i + 1], bottom[i]]
-        plot.shape(corners, [1, 1, 0, 0], _colour(i, len(cuts) - 1), opacity=0.5)
-    for side, height, position in ((old, 1, "top center"), (new, 0, "bottom center")):
-        low, high = side.axis.low, side.axis.high
-        texts = [short(value, high - low) for value in np.linspace(low, high, 3)]
-        plot.labels([0, 0.5, 1], [height] * 3, texts, position)
-    return plot
+    width, marker = plot.x.high - plot.x.low, float(side.place(theta))
+    wide = highs - lows > 0.025 * width
+    marks = []
+    for index, x in enumerate(((lows + highs) / 2).tolist()):
+        if wide[index]:
+            lean = "center" if abs(x - marker) > 0.015 * width else "left" if x < marker else "right"
+            marks.append((x if lean == "center" else marker, index, lean))
+        elif (
+            index in (0, len(wide) - 1)
+            and wide[max(index - 1, 0) : index + 2].any()
+            and lows[index] < highs[index]
+        ):
+            # A thin band at an end has its number on the outer side.
+            marks.append((x, index, "right" if x > at.mean() else "left"))
+    texts = [f"\u2009{index + 1}\u2009" for _, index, _ in marks]
+    plot.labels([x for x, _, _ in marks], [0] * len(marks), texts, [f"top {lean}" for _, _, lean in marks])

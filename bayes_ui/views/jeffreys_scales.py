@@ -11,7 +11,7 @@ from bayes_ui import densities, shared
 from bayes_ui.frame import Frame, Row, Table
 from bayes_ui.numerals import NONE, from_log, number, percent, short
 from bayes_ui.plot import COLOURS, GREY, INK, Axis, Plot, ceiling, joined
-from bayes_ui.scenario import LETTERS, Scenario
+from bayes_ui.scenario import Scenario
 from bayes_ui.shared import chance
 from bayes_ui.views import jeffreys_plots as plots
 from bayes_ui.views.jeffreys_setting import (
@@ -56,13 +56,13 @@ def two_scales(scenario: Scenario, setting: Setting) -> Frame:
     old, new = plots.sides(setting, [shown], window)
     cuts = plots.edges(setting, shown, int(BANDS.of(scenario)), window)
     heights = _log_heights(scenario, setting, shown, plots.inside(setting, cuts))
-    label = BELIEFS[name] if name else f"{BELIEF.of(scenario).capitalize()} {LETTERS[index]}"
+    label = BELIEFS[name] if name else f"{BELIEF.of(scenario).capitalize()} {shared.tag(scenario, index)}"
     label += "" if shown.is_proper else " (improper)"
     drawn = []
     for side, height, symbol in zip((old, new), heights, (setting.old, setting.new), strict=True):
-        curve, letter = side.curve(shown, height), "π̃" if side is new else "π"
+        curve = side.curve(shown, height)
         formula = plain(setting, kernel(setting, name, side is new, side is new)) if name else ""
-        title = f"{letter}({symbol}) ∝ {formula}" if name else f"As a belief about {symbol}"
+        title = f"π({symbol}) ∝ {formula}" if name else f"As a belief about {symbol}"
         if side is new and setting.scale.general:
             title += f", where {plain(setting, setting.scale.equation)}"
         middle = short(float(side.place(cuts[len(cuts) // 2])), side.axis.high - side.axis.low)
@@ -70,19 +70,19 @@ def two_scales(scenario: Scenario, setting: Setting) -> Frame:
         up = "density" if shown.is_proper and not unnormalised(scenario, shown) else "height (unnormalised)"
         slips = [side.curve(shown, heights[0])] if side is new and SLIP.of(scenario) else []
         plot = side.plot(alt, title, [curve, *(s for s in slips if s.peak < 4 * curve.peak)], up)
-        plots.draw_bands(plot, side, curve, cuts)
+        plots.draw_bands(plot, side, curve, cuts, setting.marker)
         colour = INK if name else COLOURS[index]
         dash = "dot" if not shown.is_proper else "dash" if BELIEF.of(scenario) == "prior" else "solid"
         plot.line(curve.x, curve.y, colour, label, dash)
         _draw_atoms(plot, side, shown, colour)
         for slip in slips:
             plot.line(slip.x, slip.y, WRONG, "without the Jacobian (wrong)", "dashdot")
-        side.mark(plot, setting.marker, f"{letter}({{}}) = {_height(setting, height)}")
+        side.mark(plot, setting.marker, f"π({{}}) = {_height(setting, height)}")
         densities.mark_overflow(plot, [curve])
         drawn.append(plot)
     sentences = _sentences(scenario, setting, shown)
     table = _table(scenario, setting, shown, heights)
-    return Frame([*drawn, plots.ribbons(setting, old, new, cuts)], sentences, [table])
+    return Frame(drawn, sentences, [table])
 
 
 def _draw_atoms(plot: Plot, side: plots.Side, shown: bc.ScalarBelief, colour: str) -> None:

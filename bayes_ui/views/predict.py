@@ -10,7 +10,7 @@ from bayes_ui import controls, forecasts, shared
 from bayes_ui.controls import Control
 from bayes_ui.forecasts import FUTURE, PER, Mark, Target
 from bayes_ui.frame import Frame, Row, Table, View, Working
-from bayes_ui.numerals import NONE, percent, probability, short, tidy
+from bayes_ui.numerals import NONE, number, percent, probability, short, tidy
 from bayes_ui.options import Choice, Range
 from bayes_ui.panels.data import data_panel
 from bayes_ui.panels.priors import priors_panel
@@ -106,18 +106,31 @@ def _chance(value: float, sure: bool) -> str:
     return probability(value, sure) if value >= FAINT else f"< {short(FAINT)}"
 
 
+def _height_title(scenario: Scenario, target: Target, predictions: Predictions) -> str:
+    """The height is the evidence only where the outcome is all of the data."""
+    whole = scenario.data.shape == "scalar" and target.data == scenario.data
+    kind = "Probability" if all(each.discrete for each in predictions.values()) else "Density"
+    return f"{kind} of {'the data' if whole else 'this value'}"
+
+
+def _height(target: Target, prediction: bc.Predictive) -> str:
+    height = float(prediction.pdf(target.outcome.seen)) * (1 if prediction.discrete else target.per)
+    return _chance(height, False) if prediction.discrete or height < FAINT else number(height)
+
+
 def _table(
     scenario: Scenario, target: Target, predictions: Predictions, plug_in: bc.Predictive | None
 ) -> Table:
     mass, ends, checking = MASS.of(scenario), _between(scenario), TAB.of(scenario) == "check"
-    columns = ["Prior", "Mean", "Sd", f"{percent(mass)} interval", *["Tail probability"] * checking]
+    columns = ["Prior", "Mean", "Sd", f"{percent(mass)} interval"]
+    columns += [_height_title(scenario, target, predictions), "Tail probability"] if checking else []
     columns += [f"P({short(ends[0], digits=13)} to {short(ends[1], digits=13)})"] if ends else []
 
     def cells(prediction: bc.Predictive) -> list[str]:
         found = [*forecasts.summary(prediction, mass, target.per)]
         if checking:
             tail = prediction.surprise(target.outcome.seen)
-            found.append(_chance(tail, tail == 1))
+            found += [_height(target, prediction), _chance(tail, tail == 1)]
         if ends:
             (low, high), (first, last) = map(target.unscaled, ends), prediction.support
             found.append(_chance(prediction.probability(low, high), low <= first and last <= high))
@@ -136,14 +149,16 @@ def _sentences(
     scenario: Scenario, target: Target, predictions: Predictions, plug_in: bc.Predictive | None
 ) -> list[str]:
     tab, chosen, mass = TAB.of(scenario), selected(scenario), MASS.of(scenario)
-    who = f"{'Posterior' if tab == 'posterior' else 'Prior'} {LETTERS[chosen]}"
+    who = shared.subject(scenario, chosen)
+    if tab == "posterior":
+        who = f"The posterior of {shared.tag(scenario, chosen)}"
     notes = ["A sample variance needs two observations, so this is the mean."] * (
         target.index != component(scenario)
     )
     if chosen not in predictions:
         if _beliefs(scenario)[chosen] is None:
             return [
-                f"Under prior {LETTERS[chosen]} these data cannot happen, so it has no posterior to predict with."
+                f"Under {shared.called(scenario, chosen)} these data cannot happen, so it has no posterior."
             ]
         return [f"{who} is improper: its area is infinite, so it gives no probabilities to future data."]
     own = predictions[chosen]
@@ -166,7 +181,7 @@ def _sentences(
         held = own.probability(*forecasts.interval(plug_in, mass))
         odds = f"{'only ' * (held < mass)}{percent(held) if held >= FAINT else 'about 0%'}"
         said[0] += f" The plug-in takes the MLE for the truth and says {stretch(plug_in)}"
-        said[0] += f", which {LETTERS[chosen]} gives {odds}."
+        said[0] += f", which {shared.tag(scenario, chosen)} gives {odds}."
     elif tab == "posterior":
         said[0] += " There is no MLE, and so no plug-in prediction."
     return said + notes
@@ -224,7 +239,7 @@ def panel(scenario: Scenario) -> Sequence[Control]:
         *[controls.group("prediction", "Future data" if ahead else "Scale", own)] * bool(own),
         data_panel(scenario),
         priors_panel(scenario),
-        controls.group("more", "Interval", [MASS.slider(scenario)], folded=True),
+        *shared.more_options([MASS.slider(scenario)]),
     ]
 
 
@@ -264,6 +279,10 @@ def script(scenario: Scenario) -> str:
     extra = (
         f'\n    p = {more}\n    print(f"  probability {{p}}" if p >= {FAINT} else "almost no probability")'
     )
+    if tab == "check":
+        extra += f"\n    height = prediction.pdf({code(float(target.outcome.seen))})"
+        extra += f" * (1 if prediction.discrete else {target.per!r})" * (target.per != 1)
+        extra += f'\n    print(f"  height {{height}}" if height >= {FAINT} else "almost no height")'
     plug_in = f'\nprint("Plug-in")\nshow(bc.plug_in(data.mle(), future, {target.index}))\n'
     return f"""\
 future = {future}

@@ -11,7 +11,7 @@ from bayes_ui.options import Choice
 from bayes_ui.panels.data import data_panel
 from bayes_ui.panels.priors import priors_panel
 from bayes_ui.scenario import Scenario
-from bayes_ui.shared import component, selected
+from bayes_ui.shared import beliefs, component, selected
 from bayes_ui.source import code
 from bayes_ui.views import (
     sequence_agreement,
@@ -23,7 +23,7 @@ from bayes_ui.views import (
 from bayes_ui.views.sequence_agreement import TOLERANCE
 from bayes_ui.views.sequence_factor import POINT, THRESHOLD
 from bayes_ui.views.sequence_paths import LOG_N
-from bayes_ui.views.sequence_run import beliefs, position, run_of
+from bayes_ui.views.sequence_run import position, run_of
 
 _TABS = {
     "update": ("Update", sequence_beliefs.update),
@@ -53,7 +53,12 @@ def draw(scenario: Scenario) -> Frame:
 
 def panel(scenario: Scenario) -> Sequence[Control]:
     tab = TAB.of(scenario)
-    more = [*shared.region_controls(scenario), LOG_N.control(scenario)]
+    more = (
+        shared.region_controls(scenario)
+        if tab in ("update", "estimate") or sequence_steps.is_game(scenario)
+        else []
+    )
+    more += [] if tab in ("update", "stacked") else [LOG_N.control(scenario)]
     own = []
     if tab == "estimate":
         own = [controls.group("chance", "", shared.range_controls(scenario, optional=True))]
@@ -67,7 +72,7 @@ def panel(scenario: Scenario) -> Sequence[Control]:
         *own,
         data_panel(scenario),
         priors_panel(scenario),
-        controls.group("more", "Interval and axis", more, folded=True),
+        *shared.more_options(more),
     ]
 
 

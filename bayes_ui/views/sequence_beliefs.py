@@ -7,18 +7,19 @@ from bayes_core.model import counted
 from bayes_core.params import Array
 from bayes_ui import densities, shared
 from bayes_ui.densities import Curve, Window
+from bayes_ui.effort import afford
 from bayes_ui.frame import Frame, Row, Table
 from bayes_ui.numerals import NONE, number, short
 from bayes_ui.plot import COLOURS, GREY, INK, Axis, Plot, joined
 from bayes_ui.scenario import LETTERS, Scenario
-from bayes_ui.shared import RANGE, component, legend, selected
-from bayes_ui.views.sequence_run import Run, afford, beliefs, kept, position, run_of
-from bayes_ui.views.sequence_steps import is_secret, landmarks, previous, truth
+from bayes_ui.shared import RANGE, beliefs, component, legend, selected
+from bayes_ui.views.sequence_run import Run, kept, position, run_of
+from bayes_ui.views.sequence_steps import is_secret, landmarks, previous
 from bayes_ui.views.sequence_strip import caption, dots, words
 
 TRAIL = (0.5, 0.36, 0.26, 0.18, 0.12)  # the opacity of each older posterior
-RIDGES = 8  # but ten observations get a row each
-RISE = 1.1  # the height of the tallest ridge of a row, in rows
+RIDGES = 6
+RISE = 0.9  # the height of a ridge, in rows
 _EMPTY = np.empty(0)
 
 
@@ -138,7 +139,8 @@ def so_far(scenario: Scenario) -> str:
 
 def _story(scenario: Scenario) -> str:
     run, n, before, chosen = run_of(scenario), position(scenario), previous(scenario), selected(scenario)
-    prior, letter, index = beliefs(scenario)[chosen], LETTERS[chosen], component(scenario)
+    prior, index = beliefs(scenario)[chosen], component(scenario)
+    who, called = shared.tag(scenario, chosen), shared.called(scenario, chosen)
     if not n:
         return "Nothing has been seen yet, so each belief is still its prior." + " Press +1 or ▶." * (
             run.size > 0
@@ -147,12 +149,12 @@ def _story(scenario: Scenario) -> str:
     if run.data(n) is None:
         return "Events that take no time fit no rate, so there is no posterior yet."
     if new is None:
-        return f"Under prior {letter} these data cannot happen, so it has no posterior."
+        return f"Under {called} these data cannot happen, so it has no posterior."
     if not new.is_proper:
-        return f"{so_far(scenario)}, the posterior of {letter} is still improper: it needs more data."
+        return f"{so_far(scenario)}, the posterior of {who} is still improper: it needs more data."
     text = f"For observation {n:,}" if n - before == 1 else f"For observations {before + 1:,} to {n:,}"
     text += f" of {run.size:,}, " + (
-        f"the last posterior of {letter} is the prior (dashed)" if before else f"prior {letter} is dashed"
+        f"the last posterior of {who} is the prior (dashed)" if before else f"{called} is dashed"
     )
     means = [shared.moment(each.mean) if each and each.is_proper else np.nan for each in (old, new)]
     if not np.isfinite(means).all():
@@ -185,18 +187,19 @@ def update(scenario: Scenario) -> Frame:
     return Frame([_update_plot(scenario)], [_story(scenario)], [Table(so_far(scenario), columns, rows)])
 
 
-def _ridge(each: Curve | None, level: int, scale: float, shown: Window) -> tuple[Array, Array, Array, Array]:
+def _ridge(each: Curve | None, level: int, shown: Window) -> tuple[Array, Array, Array, Array]:
     """The outline of a density that stands on its level, and a stem for each point mass."""
     if each is None or not each.belief.is_proper:
         return _EMPTY, _EMPTY, _EMPTY, _EMPTY
     atoms = [atom for atom in each.belief.atoms() if shown[0] <= atom[0] <= shown[1]]
-    stems = joined([[value, value] for value, _ in atoms]), joined([[level, level + p] for _, p in atoms])
+    stems = (
+        joined([[value, value] for value, _ in atoms]),
+        joined([[level, level + RISE * p] for _, p in atoms]),
+    )
     if each.peak <= 0:
         return _EMPTY, _EMPTY, *stems
-    heights = np.minimum(each.y * scale, 1.5)
-    raised = np.flatnonzero(
-        heights > 0.005 * min(each.peak * scale, 1)
-    )  # flat tails would pile up on the level
+    heights = np.minimum(each.y * (RISE / each.peak), 1)
+    raised = np.flatnonzero(heights > 0.005)  # flat tails would pile up on the level
     part = slice(max(raised[0] - 1, 0), raised[-1] + 2)
     return np.pad(each.x[part], 1, "edge"), level + np.pad(heights[part], 1), *stems
 
@@ -213,41 +216,28 @@ def _levels(size: int, count: int) -> list[int]:
 
 
 def _stack_plot(scenario: Scenario) -> Plot:
-    run, priors, n, index = run_of(scenario), beliefs(scenario), position(scenario), component(scenario)
-    levels, chosen = (
-        _levels(run.size, afford(scenario, 1500, 11 if run.size <= 10 else RIDGES)),
-        selected(scenario),
-    )
-    seen = [at for at in levels if at <= n]
-    shown = _shown(
-        scenario, priors, (min(levels[1:], default=0), seen[-1] if is_secret(scenario) else run.size)
-    )
-    param = scenario.data.marginal_params[index]
+    """The selected prior alone, with rows for only as much as has been seen."""
+    run, n, index, chosen = run_of(scenario), position(scenario), component(scenario), selected(scenario)
+    prior, param = beliefs(scenario)[chosen], scenario.data.marginal_params[index]
+    levels = _levels(n, RIDGES)
+    shown = _shown(scenario, (prior,), (min(levels[1:], default=0), n))
     ticks = {
         float(-row): f"n = {at:,}" if at < 1e5 else short(at, digits=13) for row, at in enumerate(levels)
     }
-    alt = f"Each prior's belief about {param.symbol} after {', '.join(map(str, seen))} observations, top to bottom."
+    alt = f"Belief about {param.symbol} after {', '.join(map(str, levels))} observations, top to bottom."
     plot = Plot(
-        alt, Axis(param.title, *shown), Axis("", 0.8 - len(levels), 1.7, ticks=ticks), caption(scenario)
+        alt, Axis(param.title, *shown), Axis("", 0.85 - len(levels), 1, ticks=ticks), caption(scenario)
     )
-    curves = [[run.curve(prior, at, index, shown) for prior in priors] for at in seen]
-    peaks = [max((c.peak for c in row if c and c.belief.is_proper), default=0) for row in curves]
-    for i in sorted(range(len(priors)), key=lambda i: i == chosen):
-        ridges = [_ridge(row[i], -at, RISE / (peaks[at] or 1), shown) for at, row in enumerate(curves)]
-        x, y, stem_x, stem_y = (joined(part) for part in zip(*ridges, strict=True))
-        if i == chosen:
-            plot.shape(x, y, COLOURS[i], opacity=0.25)
-        x, y = np.concatenate((x, stem_x)), np.concatenate((y, stem_y))
-        plot.line(x, y, COLOURS[i], legend(scenario, i), width=2.2 if i == chosen else 1.2)
-    mles = [(mle, -row) for row, at in enumerate(seen) if (mle := run.mle(at, index)) is not None]
+    ridges = [_ridge(run.curve(prior, at, index, shown), -row, shown) for row, at in enumerate(levels)]
+    x, y, stem_x, stem_y = (joined(part) for part in zip(*ridges, strict=True))
+    plot.shape(x, y, COLOURS[chosen], opacity=0.25)
+    plot.line(
+        np.concatenate((x, stem_x)), np.concatenate((y, stem_y)), COLOURS[chosen], legend(scenario, chosen)
+    )
+    mles = [(mle, -row) for row, at in enumerate(levels) if (mle := run.mle(at, index)) is not None]
     plot.points([mle for mle, _ in mles], [row for _, row in mles], INK, "MLE", "diamond", 7)
-    tops = {LETTERS[i]: c for i, c in enumerate(curves[0]) if c and c.belief.is_proper and c.peak}
-    sides = [f"top {plot.inwards(c.peak_at)}" for c in tops.values()]
-    plot.labels(
-        [c.peak_at for c in tops.values()], [RISE * c.peak / peaks[0] for c in tops.values()], [*tops], sides
-    )
-    if (value := truth(scenario)) is not None:
-        plot.rule(value, f"true {short(value, shown[1] - shown[0])}", dash="solid")
+    for value, text, dash in landmarks(scenario):
+        plot.line([value] * 2, [plot.y.low, plot.y.high], INK, text, dash, 1.5)
     return plot
 
 
@@ -269,5 +259,5 @@ def stack(scenario: Scenario) -> Frame:
         for n, text in zip(steps, texts, strict=True)
     ]
     table = Table("The updating table", ["n", "Observation", *LETTERS[: len(priors)]], rows)
-    said = "Each row's posterior is the prior for what comes next. Every row of the plot has its own height scale."
+    said = "Each row's posterior is the prior for the next. The rows are drawn equally tall, so compare their widths."
     return Frame([_stack_plot(scenario)], [said], [table])

@@ -81,13 +81,26 @@ def _log_factor(run: Run, n: int, prior: bc.Belief, opponent: Opponent, place: i
     return [run.log_evidence(prior, n) - run.log_evidence(opponent, n)]
 
 
+@kept(2)
+def _early(run: Run, field: Field, budget: int) -> list[list[float]]:
+    """Each prior's factors against the rest from n = 1, where they can all be had in one pass."""
+    rivals = bc.Rivals(field.priors, run.stream.end.empty(), field.weights)
+    if not (rivals.is_quick and (last := min(run.size, budget))):
+        return [[] for _ in field.priors]
+    return list(rivals.along([run.totals(n) for n in range(1, last + 1)]).T.tolist())
+
+
 @kept(64)
 def _crossing(run: Run, settings: tuple[bc.Belief, Opponent, int], bar: float, *search: int) -> Found:
     count, budget = search
+    _, opponent, place = settings
+    early = _early(run, opponent, budget)[place] if isinstance(opponent, Field) else []
+
+    def log(n: int) -> float:
+        return early[n - 1] if 0 < n <= len(early) else _log_factor(run, n, *settings)[0]
+
     # A factor that is the threshold itself, but for rounding, has reached it.
-    return first_time(
-        lambda n: abs(_log_factor(run, n, *settings)[0]) >= bar - 1e-12, run.stops(count), budget
-    )
+    return first_time(lambda n: abs(log(n)) >= bar - 1e-12, run.stops(count), budget)
 
 
 def _proper(scenario: Scenario) -> list[int]:
@@ -165,11 +178,11 @@ def factor(scenario: Scenario) -> Frame:
     paths, (opponent, named), threshold = Paths(scenario), _opponent(scenario), THRESHOLD.of(scenario)
     run, priors, budget = paths.run, beliefs(scenario), afford(scenario, 6000, 1000, 0)
     pointed = isinstance(opponent, Null)
-    rival: Opponent = opponent
+    versus: Opponent = opponent
     if isinstance(opponent, Field) and isinstance(opponent.against, int):
-        rival = opponent.priors[opponent.against]  # so that a drag of one prior leaves the other paths alone
+        versus = opponent.priors[opponent.against]  # so that a drag of one prior leaves the other paths alone
     settings = {
-        i: (priors[i], rival, 0 if pointed else place)
+        i: (priors[i], versus, 0 if pointed else place)
         for place, i in enumerate(proper)
         if not isinstance(opponent, Field) or opponent.against != place
     }
@@ -194,10 +207,8 @@ def factor(scenario: Scenario) -> Frame:
         rows.append(Row([prior.label, *cells], i, i == selected(scenario)))
     focus = selected(scenario) if selected(scenario) in lines else next(iter(lines))
     limit, at = short(threshold, digits=13), found[focus]
-    who, rival = (
-        tag(scenario, focus),
-        named if pointed else Contest.of(scenario).opponent_of(scenario, proper.index(focus)),
-    )
+    who = tag(scenario, focus)
+    rival = named if pointed else Contest.of(scenario).opponent_of(scenario, proper.index(focus))
     said = [f"At n = {paths.n:,}: " + verdict(called(scenario, focus), rival, lines[focus].now[0])]
     said[0] = said[0].replace(": The", ", the", 1)
     if at.n is not None:

@@ -1,7 +1,7 @@
 """Quantities drawn against n. A long path is thinned, but each of its points is exact."""
 
 import math
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
@@ -10,15 +10,16 @@ import numpy as np
 import bayes_core as bc
 from bayes_core.params import Array
 from bayes_ui import shared
+from bayes_ui.effort import afford
 from bayes_ui.frame import Frame, Row, Table
 from bayes_ui.numerals import short, widen
 from bayes_ui.options import Flag
 from bayes_ui.plot import COLOURS, GREY, INK, Axis, Plot
 from bayes_ui.scenario import LETTERS, Scenario
-from bayes_ui.shared import INTERVAL, MASS, RANGE, component, legend, selected
+from bayes_ui.shared import INTERVAL, MASS, RANGE, beliefs, component, legend, selected
 from bayes_ui.views.sequence_beliefs import name, so_far, summary, summary_titles
-from bayes_ui.views.sequence_run import ORDER, Run, afford, beliefs, kept, length, original, position, run_of
-from bayes_ui.views.sequence_steps import LONG, is_secret, landmarks
+from bayes_ui.views.sequence_run import ORDER, Run, kept, length, original, position, run_of
+from bayes_ui.views.sequence_steps import LONG, landmarks
 from bayes_ui.views.sequence_strip import caption
 
 POINTS = 100
@@ -44,7 +45,7 @@ class Path(NamedTuple):
 
 
 class Paths:
-    """One plot's worth of paths: solid up to the present n, and faint beyond it."""
+    """One plot's worth of paths: each is drawn up to the present n, on axes that suit all of it."""
 
     def __init__(self, scenario: Scenario, points: int = POINTS, ghosts: str = LETTERS) -> None:
         self.ghosts = ghosts  # the priors whose path before a shuffle is drawn too
@@ -87,14 +88,12 @@ class Paths:
     def line(
         self, plot: Plot, path: Path, column: int, colour: str, name: str, letter: str = "", **style: Any
     ) -> None:
-        secret = is_secret(self.scenario)
         if len(path.unshuffled) and letter and letter in self.ghosts:
-            plot.line(self._x(self.stops), _finite(path.unshuffled[:, column]), colour, "", "dash", 1.5)
+            upto = bisect_right(self.stops, self.n)
+            plot.line(
+                self._x(self.stops[:upto]), _finite(path.unshuffled[:upto, column]), colour, "", "dash", 1.5
+            )
         x, y = self.seen(path, column)
-        if not secret:
-            ahead = self._x([self.n, *self.stops[self.passed :]])
-            values = _finite(np.append(y[-1], path.whole[self.passed :, column]))
-            plot.line(ahead, values, colour, dash=style.get("dash", "solid"), width=1.2, opacity=0.3)
         plot.line(x, y, colour, name, **style)
         if letter:
             here = plot.y.low <= y[-1] <= plot.y.high
@@ -161,7 +160,8 @@ def _axis(param: bc.Param, paths: Paths, estimates: Sequence[Path], mle: Path) -
     if not len(later):
         return Axis(param.title, *param.usual)
     room = float(np.ptp(later))
-    ends = np.concatenate((later, means.clip(later.min() - room, later.max() + room)))
+    marks = [value for value, _, _ in landmarks(paths.scenario)]
+    ends = np.concatenate((later, marks, means.clip(later.min() - room, later.max() + room)))
     low, high = widen(float(ends.min()), float(ends.max()), 8)
     return Axis(param.title, max(low, param.low), high)
 

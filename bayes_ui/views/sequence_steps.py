@@ -9,9 +9,9 @@ from bayes_ui import controls, shared, sources
 from bayes_ui.controls import Control
 from bayes_ui.numerals import percent, short
 from bayes_ui.options import Number, Option
-from bayes_ui.scenario import LETTERS, Scenario
-from bayes_ui.shared import SEED, component, selected
-from bayes_ui.views.sequence_run import AT, ORDER, SEEN, beliefs, length, position, run_of
+from bayes_ui.scenario import Scenario
+from bayes_ui.shared import SEED, beliefs, component, selected
+from bayes_ui.views.sequence_run import AT, ORDER, SEEN, length, position, run_of
 
 STEPS = (1, 10, 100)
 UNDOS = 20
@@ -55,6 +55,10 @@ def previous(scenario: Scenario) -> int:
     return max(0, position(scenario) - (1, *BATCHES.of(scenario))[-1])
 
 
+def progress(scenario: Scenario) -> str:
+    return f"Seen {position(scenario):,} of {length(scenario):,}"
+
+
 def is_game(scenario: Scenario) -> bool:
     return bool(scenario.sample and scenario.sample.hidden)
 
@@ -72,13 +76,10 @@ def truth(scenario: Scenario) -> float | None:
     return value**2 if (scenario.data.shape, index) == ("pair", 1) else value  # that marginal is about σ²
 
 
-def guess(scenario: Scenario) -> float | None:
-    return GUESS.of(scenario) if is_game(scenario) and GUESS.given(scenario) else None
-
-
 def landmarks(scenario: Scenario) -> list[tuple[float, str, str]]:
     """The values of θ to draw a line at, each with its name and dashes."""
-    marks = (truth(scenario), "true value", "solid"), (guess(scenario), "guess", "dashdot")
+    guess = GUESS.of(scenario) if is_game(scenario) else None
+    marks = (truth(scenario), "true value", "solid"), (guess, "your guess", "dashdot")
     return [(value, name, dash) for value, name, dash in marks if value is not None]
 
 
@@ -102,12 +103,32 @@ def _observe(scenario: Scenario, count: int) -> Scenario:
     return _moved(scenario, end, (*BATCHES.of(scenario), end - start)) if end > start else scenario
 
 
+def _afresh(scenario: Scenario) -> Scenario:
+    for option in OPTIONS:
+        scenario = option.clear(scenario)
+    return scenario
+
+
 def _new_game(scenario: Scenario) -> Scenario:
     if is_game(scenario):
         scenario = SEED.set(scenario, (SEED.of(scenario) + 1) % 10**9)
-    for option in OPTIONS:
-        scenario = option.clear(scenario)
-    return sources.simulated(scenario, sources.HIDDEN, GAME)
+    return sources.simulated(_afresh(scenario), sources.HIDDEN, GAME)
+
+
+def _way_on(scenario: Scenario) -> list[Control]:
+    """What to do when the sequence is used up. One click must not discard the user's own data."""
+    size = length(scenario)
+    if scenario.sample or size >= sources.SIZE.high:
+        return [controls.note("spent", "That was the last one. Press Restart to see them again.")]
+
+    def simulate() -> Scenario:
+        longer = min(max(10 * size, 100), sources.SIZE.high)
+        return _moved(sources.simulated(_afresh(scenario), size=longer), size)
+
+    return [
+        controls.row("onward", [controls.button("simulate", "Simulate more", simulate)]),
+        controls.note("spent", "It replaces these totals with a longer sequence, drawn at their MLE."),
+    ]
 
 
 def steps_panel(scenario: Scenario) -> Control:
@@ -152,10 +173,12 @@ def steps_panel(scenario: Scenario) -> Control:
     items = [slider, controls.row("moves", moves), controls.row("orders", orders)]
     if is_game(scenario):
         items.append(GUESS.slider(scenario, span=_about(scenario).usual))
-    if not scenario.sample and size:
-        note = "Only totals are known, so this sequence is made up, with exactly those totals."
+    if n >= _available(scenario):
+        items += _way_on(scenario)
+    elif not scenario.sample:
+        note = f"The totals below are for all {size:,}. Their order is made up."
         items.append(controls.note("invented", note))
-    return controls.group("observe", "Observe", items)
+    return controls.group("observe", progress(scenario), items)
 
 
 def asides(scenario: Scenario) -> list[str]:
@@ -164,13 +187,15 @@ def asides(scenario: Scenario) -> list[str]:
     if is_secret(scenario):
         said.append(f"The true {symbol} is hidden: guess it, then press Reveal.")
     elif is_game(scenario) and (value := truth(scenario)) is not None:
-        chosen, own = selected(scenario), guess(scenario)
+        chosen, own = selected(scenario), GUESS.of(scenario)
         text = f"The true {symbol} is {short(value)}"
         if belief := run_of(scenario).proper(beliefs(scenario)[chosen], n, component(scenario)):
             inside = any(low <= value <= high for low, high in shared.region(belief, scenario))
             mass = percent(shared.MASS.of(scenario))
-            text += f", {'inside' if inside else 'outside'} the {mass} region of {LETTERS[chosen]}"
-        said.append(text + ("." if own is None else f"; your guess is off by {short(abs(own - value))}."))
+            text += (
+                f", {'inside' if inside else 'outside'} the {mass} interval of {shared.tag(scenario, chosen)}"
+            )
+        said.append(f"{text}. Your guess, {short(own, digits=13)}, is off by {short(abs(own - value))}.")
     if ORDER.of(scenario):
         said.append(f"Shuffling changes the path, but not the end at n = {length(scenario):,}.")
     return said

@@ -8,10 +8,10 @@ from bayes_ui.numerals import short
 from bayes_ui.plot import GREY, INK, Plot
 from bayes_ui.scenario import Scenario
 from bayes_ui.views.sequence_run import position, run_of
-from bayes_ui.views.sequence_steps import previous
+from bayes_ui.views.sequence_steps import previous, progress
 
 DOTS = 28  # as many as fit on a phone
-CHARACTERS = 32
+CHARACTERS = 24
 HEIGHT = 1.07
 
 
@@ -37,9 +37,9 @@ def words(model: bc.Model, rows: Array) -> list[str]:
 def caption(scenario: Scenario) -> str:
     """The latest values, with those of the latest step in brackets; for a coin, the score."""
     n, run = position(scenario), run_of(scenario)
+    seen = progress(scenario) + " (made up)" * bool(n and not scenario.sample)
     if not n:
-        return "Nothing seen yet"
-    seen = "Seen" if scenario.sample else "Seen (made up)"
+        return seen
     if _dotted(scenario.data):
         return f"{seen}: {run.totals(n).describe()}"
     texts = words(scenario.data, run.stream.rows(max(0, n - CHARACTERS // 3), n))

@@ -6,9 +6,9 @@ from playwright.sync_api import expect
 def test_the_formula_follows_the_exponent_and_the_working_renders(visitor):
     student = visitor().open("/jeffreys")
     title = student.page.locator(".stage figcaption").nth(1)
-    expect(title).to_have_text("π̃(p) ∝ p⁴/√(1−p¹⁰), where q = p¹⁰")
+    expect(title).to_have_text("π(p) ∝ p⁴/√(1−p¹⁰), where q = p¹⁰")
     student.drag("Exponent m", 0.5, 1, release=False)
-    expect(title).to_have_text("π̃(p) ∝ p⁹/√(1−p²⁰), where q = p²⁰")
+    expect(title).to_have_text("π(p) ∝ p⁹/√(1−p²⁰), where q = p²⁰")
     student.release().page.get_by_text("Show the working").click()
     for scale, formula in [("Logit", "e^{φ}"), ("Constant information", "arcsin")]:
         student.choose("New scale", scale)

@@ -41,7 +41,9 @@ def test_the_bag_of_marbles():
 def test_before_any_data_the_bounds_are_vacuous_limits():
     current = scenario("n=0&k=0&set=walley")
     assert rows(current)["Mean"][:4] == ["0", "1.000", "→ Beta(0, 2)", "→ Beta(2, 0)"]
-    assert VIEW.draw(current).sentences == ["Before any data the mean of p lies in [0, 1]."]
+    assert VIEW.draw(current).sentences == [
+        "Before any data the mean of p lies in [0, 1]. The shaded range's probability runs from 0 to 1."
+    ]
 
 
 def test_a_multinomial_marginal_is_a_coin():
@@ -70,7 +72,7 @@ def test_the_set_moves_rigidly_and_changes_shape_by_mean_and_strength():
 
 
 def test_lines_of_equal_mean_are_rays_for_the_normal():
-    plane = VIEW.draw(example("Normal rays")).plots[0]
+    plane = VIEW.draw(example("Normal mean")).plots[0]
     x, y = (part.reshape(-1, 3) for part in mark(plane, "equal mean"))
     assert not x[:, 0].any() and not y[:, 0].any()
     assert {f"{slope:.3g}".replace("-", "−") for slope in y[:, 1] / x[:, 1]} >= set(texts(plane)) - {"", "A"}
@@ -87,7 +89,10 @@ def test_the_logit_normal_contours_follow_n():
     assert rows(current)["Mean"][-1] == "0.6388"
     now, later = (VIEW.draw(each).plots[0] for each in (current, current.with_totals(n=11)))
     assert "10 to η₀" in now.title
-    assert np.nanmax(mark(later, "equal mean")[1] - mark(now, "equal mean")[1]) == pytest.approx(0.9, abs=0.1)
+    starts = [
+        y[np.flatnonzero(np.isnan(y))[-2] + 1] for _, y in (mark(p, "equal mean") for p in (now, later))
+    ]
+    assert starts[1] - starts[0] == pytest.approx(0.9, abs=0.1)
 
 
 def test_conflict_is_reported_only_when_it_widens_the_range():
@@ -102,7 +107,8 @@ def test_conflict_is_reported_only_when_it_widens_the_range():
 @pytest.mark.parametrize(("tab", "curve"), [("density", "pdf"), ("cdf", "cdf")])
 def test_the_drawn_band_is_the_envelope(tab, curve):
     plot = VIEW.draw(scenario(f"n=0&k=0&prior=beta(2,10)&prior=beta(10,2)&imprecise={tab}")).plots[1]
-    (band,) = [trace for trace in plot.traces if "fill" in trace]
+    (band,) = [trace for trace in plot.traces if "fill" in trace and not trace["name"]]
+    assert {*mark(plot, "chosen range")[0]} == {0.5, 1}
     (x, _), (upper, lower) = (np.split(values(band[axis]), 2) for axis in "xy")
     a = np.linspace(2, 10, 801)[:, None]
     members = getattr(stats.beta(a, 12 - a), curve)(x)

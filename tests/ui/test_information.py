@@ -81,7 +81,7 @@ def test_it_opens_on_the_divergence_of_a_fair_coin_from_seven_in_ten():
 
 def test_contours_of_the_divergence_lie_at_their_levels():
     data = bc.NormalSample(10, 2.5, 2)
-    x, y = mark(frame("model=normalsample&n=10&mean=2.5&sd=2").plots[0], "exact")
+    x, y = mark(frame("model=normalsample&n=10&mean=2.5&sd=2").plots[0], "KL")
     heights = data.kl(data.mle(), np.column_stack((x, y))[np.isfinite(x)])
     assert np.abs(heights[:, None] / [0.02, 0.1, 0.3] - 1).min(axis=1).max() < 0.03
 

@@ -34,7 +34,7 @@ def test_it_opens_on_the_tenth_power():
     frame = draw("")
     assert [plot.title for plot in frame.plots[:2]] == [
         "π(q) ∝ 1/√(q(1−q))",
-        "π̃(p) ∝ p⁴/√(1−p¹⁰), where q = p¹⁰",
+        "π(p) ∝ p⁴/√(1−p¹⁰), where q = p¹⁰",
     ]
     assert column(frame.tables[0], "At") == ["0.5", "0.933"]
     assert column(frame.tables[0], "Height") == ["2.000", "1.072"]

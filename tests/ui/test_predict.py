@@ -84,3 +84,21 @@ def test_what_cannot_predict_says_why():
     assert "improper" in frame("model=poisson&prior=jeffreys&predict=prior").sentences[0]
     assert "cannot happen" in frame("n=3&k=1&prior=pointmass(0)").sentences[0]
     assert "no MLE" in frame("n=0&k=0").sentences[0]
+
+
+@pytest.mark.parametrize(
+    ("query", "title", "height"),
+    [
+        ("n=10&k=7&prior=beta(5,5)", "Probability of the data", stats.betabinom.pmf(7, 10, 5, 5)),
+        ("n=10&k=7&prior=beta(1,1)&per=1", "Probability of the data", 1 / 11),
+        (
+            "model=normalmean&n=4&mean=1&sigma=2&prior=normal(0,1)",
+            "Density of the data",
+            stats.norm.pdf(1, 0, 2**0.5),
+        ),
+        ("model=exponential&events=2&time=1&prior=gamma(1,1)", "Probability of this value", 1 / 8),
+    ],
+)
+def test_the_check_gives_the_height_at_the_observed_value(query, title, height):
+    table = VIEW.draw(scenario(f"{query}&predict=check")).tables[0]
+    assert float(column(table, title)[0]) == pytest.approx(height, rel=1e-3)

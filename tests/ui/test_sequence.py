@@ -22,7 +22,7 @@ from bayes_ui.script import script
 from bayes_ui.views.sequence import TAB, VIEW
 from bayes_ui.views.sequence_run import AT, length, position, run_of
 from tests.ui.cases import LINKS
-from tests.ui.frames import NUMBER, after, check, column, mark, numbers, scenario
+from tests.ui.frames import NUMBER, after, check, column, mark, numbers, scenario, values
 from tests.ui.test_every_view import rounds_to
 
 TABS = list(TAB.choices)
@@ -79,9 +79,9 @@ def test_the_last_posterior_is_drawn_as_the_prior_of_the_newest_observation():
 
 
 def test_the_caption_lists_the_latest_values():
-    assert frame("model=exponential&data=3+2*+1.5").plots[0].title == "Seen: 3, 2+, [1.5]"
-    assert frame("model=poisson&data=3+0+4/2&batches=2").plots[0].title == "Seen: 3, [0, 4/2]"
-    assert frame("model=poisson&total=3&exposure=1").plots[0].title == "Seen (made up): [3]"
+    assert frame("model=exponential&data=3+2*+1.5").plots[0].title == "Seen 3 of 3: 3, 2+, [1.5]"
+    assert frame("model=poisson&data=3+0+4/2&batches=2").plots[0].title == "Seen 3 of 3: 3, [0, 4/2]"
+    assert frame("model=poisson&total=3&exposure=1").plots[0].title == "Seen 1 of 1 (made up): [3]"
 
 
 def test_undo_takes_back_whole_steps_and_a_simulation_grows_without_changing_its_start():
@@ -145,7 +145,46 @@ def test_a_search_that_skips_says_so():
     assert (
         cells(f"n=1e6&k=7e5&{TWO}&sequence=factor&threshold=1e6", "First crossing at n") == ["not found*"] * 2
     )
-    assert cells(f"n=10&k=7&{TWO}&sequence=factor&threshold=1e6", "First crossing at n") == ["never"] * 2
+    assert (
+        cells(f"n=10&k=7&{TWO}&sequence=factor&threshold=1e6&at=10", "First crossing at n") == ["never"] * 2
+    )
+
+
+@pytest.mark.parametrize("tab", TABS[2:])
+def test_no_path_runs_ahead_of_what_was_seen(tab):
+    (plot,) = frame(f"data={'1' * 12}00&{TWO}&sequence={tab}&at=5&order=1&pointnull=1").plots
+    paths = [x for trace in plot.traces if len(x := values(trace["x"])) > 2]
+    assert paths and max(map(np.nanmax, paths)) == 5
+
+
+def test_a_crossing_is_told_only_once_it_is_seen():
+    query = "data=1111111111&prior=beta(1,1)&sequence=factor&at="  # the factor is 2ⁿ/(n + 1)
+    assert [cells(f"{query}{n}", "First crossing at n") for n in (6, 7)] == [["not yet"], ["7"]]
+
+
+def test_used_up_totals_lead_on_to_a_simulation_at_their_mle():
+    onward = after(VIEW, "n=10&k=7", ("more.10", ""), ("simulate", ""), ("more.1", ""))
+    assert (onward.sample.truth, position(onward), length(onward)) == (0.7, 11, 100)
+    assert "simulate" not in [control.spec["id"] for control in walk(VIEW.controls(scenario("data=HHTH")))]
+
+
+def test_a_reveal_judges_a_guess_that_was_never_moved():
+    drawn = frame("true=hidden&size=50&at=20&reveal=1&sequence=estimate&prior=Bent:beta(1,1)")
+    truth, *_, guess, miss = numbers(drawn.sentences[-1])
+    assert guess == 0.5 == mark(drawn.plots[0], "your guess")[1][0] and miss == pytest.approx(
+        abs(truth - 0.5)
+    )
+    assert "interval of Bent" in drawn.sentences[-1]
+
+
+def test_the_stack_has_a_row_for_each_step_seen():
+    (plot,) = frame(f"data=HHTH&{TWO}&sequence=stacked&at=2&selected=B").plots
+    assert [*plot.y.ticks.values()] == ["n = 0", "n = 1", "n = 2"]
+    x, y = mark(plot, "B: ")
+    last = (y > -2) & (y < -1)
+    assert y[last] + 2 == pytest.approx(
+        0.9 * stats.beta.pdf(x[last], 12, 2) / stats.beta.pdf(11 / 12, 12, 2), abs=5e-3
+    )
 
 
 @pytest.mark.parametrize(("size", "tolerance", "star"), [(150, 0.1, ""), (1e12, 0.001, "*")])
@@ -213,7 +252,7 @@ def test_a_game_never_replaces_data_that_the_user_brought():
     assert "game" not in [control.spec["id"] for control in walk(VIEW.controls(scenario("data=HHTH")))]
 
 
-@pytest.mark.parametrize("tab", TABS)
+@pytest.mark.parametrize("tab", [tab for tab in TABS if tab != "stacked"])  # whose rows follow n
 def test_only_points_move_during_playback(tab):
     def still(n):
         (plot,) = frame(f"true=0.7&size=100&sequence={tab}&at={n}").plots
