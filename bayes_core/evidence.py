@@ -57,15 +57,14 @@ class Rivals:
         It is nan where both sides say that the data are impossible, or the others have no weight.
         """
         if against == "rest":
-            rest = self._others(self.log_prior + self._relative) - self._others(self.log_prior)
-            return self._relative - rest
+            return _against_rest(self.log_prior, self._relative)
         return np.asarray(self.log_evidence - self.log_evidence[self.reference(against)])
 
     @np.errstate(invalid="ignore")
     def log_prior_odds(self, against: Against = "best") -> Array:
         """Add `log_factors(against)` to get the log posterior odds."""
         if against == "rest":
-            return self.log_prior - self._others(self.log_prior)
+            return self.log_prior - _others(self.log_prior)
         return np.asarray(self.log_prior - self.log_prior[self.reference(against)])
 
     def reference(self, against: int | Literal["best"]) -> int:
@@ -92,10 +91,29 @@ class Rivals:
         posteriors, weights = zip(*self.survivors(), strict=True)
         return Blend([predictive(posterior, future, index) for posterior in posteriors], weights)
 
-    def _others(self, logs: Array) -> Array:
-        if len(logs) < 2:
-            raise ValueError("A comparison with the rest needs at least two priors.")
-        return np.asarray(np.logaddexp.reduce(np.where(np.eye(len(logs)), -np.inf, logs), axis=1))
+    def along(self, series: Sequence[Model]) -> Array:
+        """`log_factors("rest")` for each of these data, in rows, if `is_quick`. None of the data may be empty."""
+        names = [param.name for param in self.data.params]
+        columns = {name: np.array([getattr(data, name) for data in series], float).T for name in names}
+        logs = np.column_stack([self.data.derived(**columns)._log_marginal(prior) for prior in self.priors])
+        best = logs[:, self.log_prior > -math.inf].max(axis=1, keepdims=True)
+        return _against_rest(self.log_prior, logs - best)
+
+    @property
+    def is_quick(self) -> bool:
+        return self.data.broadcasts and all(isinstance(prior, self.data.conjugate) for prior in self.priors)
+
+
+@np.errstate(invalid="ignore")
+def _against_rest(log_prior: Array, relative: Array) -> Array:
+    return relative - (_others(log_prior + relative) - _others(log_prior))
+
+
+def _others(logs: Array) -> Array:
+    """The log of the sum of all the other entries, along the last axis."""
+    if (count := logs.shape[-1]) < 2:
+        raise ValueError("A comparison with the rest needs at least two priors.")
+    return np.asarray(np.logaddexp.reduce(np.where(np.eye(count), -np.inf, logs[..., None, :]), axis=-1))
 
 
 def marginal(belief: Belief, index: int) -> ScalarBelief:

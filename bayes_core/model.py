@@ -58,6 +58,7 @@ class Model(Declared, ABC):
     columns: ClassVar[tuple[Column, ...]]  # one observation: its value, then any exposure or event flag
     unit: ClassVar[Param]  # what `amount` and a prior's strength are counted in
     horizon: ClassVar[Param]  # what an amount of future data is counted in
+    broadcasts: ClassVar[bool] = False  # `_log_marginal` also works where each total is an array
 
     @classmethod
     @abstractmethod

@@ -36,6 +36,7 @@ class Binomial(ScalarModel):
     title = "Coin (binomial)"
     arc_text = "2 arcsin √θ"
     conjugate = Beta
+    broadcasts = True
     params = (
         Param("n", "Trials", "n", 0, 1e12, (0, 100), integer=True),
         Param("k", "Successes", "k", 0, 1e12, (0, 100), integer=True, at_most="n"),

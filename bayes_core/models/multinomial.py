@@ -34,6 +34,7 @@ class Multinomial(Model):
     title = "Categories (multinomial)"
     shape = "simplex"
     conjugate = Dirichlet
+    broadcasts = True
     params = (Param("counts", "Count", "k", 0, 1e12, (0, 100), integer=True, vector=True),)
     columns = (Column("category", "Category", "", 0, 19, (0, 2), integer=True, kind="category"),)
     unit = horizon = Param("n", "Observations", "n", 0, 1e12, (0, 100), integer=True)

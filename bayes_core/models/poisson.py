@@ -27,6 +27,7 @@ class Poisson(RateModel):
     exposure: float = 0.0
 
     title = "Counts (Poisson)"
+    broadcasts = True
     arc_text = "2√θ"
     params = (
         Param("total", "Events counted", "y", 0, 1e12, (0, 100), integer=True),

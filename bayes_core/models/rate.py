@@ -43,7 +43,7 @@ class RateModel(ScalarModel):
         return Gamma.derived(shape=prior.shape + self.count, rate=prior.rate + self.amount)
 
     def _log_marginal(self, prior: Gamma) -> Any:
-        mean = (prior.shape + self.count) / (prior.rate + self.amount)
+        mean: Any = (prior.shape + self.count) / (prior.rate + self.amount)
         return self._log_likelihood(mean) + log_gamma_ratio(prior.shape, self.count, prior.rate * mean)
 
     def strength(self, prior: Gamma) -> float:

@@ -169,3 +169,16 @@ def test_strength_scales_every_kind_of_prior():
     assert bc.strengthened(mixed(1, 3), bc.Binomial(), 4) == mixed(4, 12)
     assert bc.strengthened(bc.LogitNormal(1, 3), bc.Binomial(), 4) == bc.LogitNormal(1, 1.5)
     assert bc.strengthened(bc.Normal(1, 3), bc.NormalMean(), 4).std() == approx(1.5)
+
+
+@pytest.mark.parametrize("model", [model for model in bc.MODELS.values() if model.broadcasts])
+def test_factors_along_a_sequence_are_those_found_one_at_a_time(model):
+    example = model.example()
+    priors = [prior for prior in example.priors if prior.is_proper]
+    weights = [0, *range(1, len(priors))]
+    stream = bc.Scattered(example.data.pooled(example.data), 3)
+    series = stream.running(range(1, stream.size + 1))
+    expected = [bc.Rivals(priors, data, weights).log_factors("rest") for data in series]
+    rivals = bc.Rivals(priors, example.data.empty(), weights)
+    assert rivals.is_quick
+    np.testing.assert_allclose(rivals.along(series), expected, rtol=1e-11, atol=1e-12)
