@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 import bayes_core as bc
-from bayes_ui.numerals import exact, round_up, tidy, widen
+from bayes_ui.numerals import exact, round_up, tidy, typed, widen
 from bayes_ui.scenario import Scenario
 
 STEPS = 200  # about one for each pixel of a slider
@@ -54,20 +54,28 @@ def slider(
     *,
     span: tuple[float, float] | None = None,  # where it runs, in place of the parameter's usual range
     log: bool = False,  # equal steps are equal ratios
-    owner: str = "",  # "Prior A": starts the accessible name, and shortens the visible label to the symbol
+    owner: str = "",  # "Prior A": starts the accessible name
     play: bool = False,
 ) -> Control:
     """A slider with a box for an exact value. Its range grows to reach a value that was typed."""
     spec = {
         "kind": "slider",
         "id": id,
-        "label": param.symbol if owner and param.symbol else param.title,
+        "label": param.title.replace("Standard deviation", "Sd").replace("standard deviation", "sd"),
         "name": f"{owner} {param.title}".strip(),
         "value": exact(value),
         "play": play,
         "track": _track(param, *_reach(param, value, span or param.usual, log), log),
     }
-    return Control(spec, lambda text: change(param.check(text.replace("−", "-"))))
+
+    def move(text: str) -> Scenario:
+        try:
+            value = typed(text)
+        except ValueError as error:
+            raise ValueError(f"{param.title}: {error}") from None
+        return change(param.check(value * 100 if param.symbol == "%" and text.endswith("%") else value))
+
+    return Control(spec, move)
 
 
 def _reach(param: bc.Param, value: float, span: tuple[float, float], log: bool) -> tuple[float, float]:

@@ -45,7 +45,7 @@ def _cell(text: str) -> str:
     return "" if text == NONE else plain(text) if _NUMBER.fullmatch(plain(text)) else _inert(text)
 
 
-def working_tex(steps: Working) -> str:
+def working_tex(heading: str, steps: Working) -> str:
     body = "\n".join(f"{_tex(caption)}\n\\[\n{formula}\n\\]\n" for caption, formula in steps)
     return f"""\
 % The captions hold Unicode mathematics, so compile with lualatex or xelatex.
@@ -54,6 +54,7 @@ def working_tex(steps: Working) -> str:
 \\usepackage{{unicode-math}}
 \\setlength{{\\parindent}}{{0pt}}
 \\begin{{document}}
+\\subsection*{{{_tex(heading)}}}
 
 {body}
 \\end{{document}}

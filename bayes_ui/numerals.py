@@ -74,6 +74,19 @@ def plain(text: str) -> str:
     return text.replace("×10", "e").translate(_LOWER)
 
 
+def typed(text: str) -> float:
+    """A number as a student types it, or as the page prints it: 0.25, 1/4, 25%, 2.5×10⁻¹."""
+    above, slash, below = plain(text).strip().partition("/")
+    try:
+        return (
+            float(above[:-1]) / 100
+            if above.endswith("%") and not slash
+            else float(above) / float(below if slash else 1)
+        )
+    except (ValueError, ZeroDivisionError):
+        raise ValueError(f"“{text[:40]}” is not a number. Write it like 1500, 0.5, 1/3 or 1e9.") from None
+
+
 def round_up(value: float, ladder: tuple[float, ...] = (1, 2, 5, 10)) -> float:
     """The first rung at or above a positive value, on a ladder that repeats in every decade."""
     power = math.floor(math.log10(value))

@@ -1,7 +1,7 @@
 """A plotly figure as plain data, built from a few marks.
 
 Every mark is a scatter trace. While a figure keeps its marks, their styles and its axes, the stage only moves
-points, which is several times quicker than a redraw. So add an empty mark in place of none, and keep axes round.
+points, which is several times quicker than a redraw. So keep axes round. An empty mark is only listed in the legend.
 """
 
 import html
@@ -143,6 +143,11 @@ class Plot:
         red, green, blue = bytes.fromhex(colour[1:])
         fill = f"rgba({red},{green},{blue},{opacity})"
         self._add(x, y, name, side, mode="none", fill="toself", fillcolor=fill, hoverinfo="skip")
+
+    def backdrop(self, x: ArrayLike, y: ArrayLike, name: str) -> None:
+        """A grey area with a broad rim, which still shows where another curve lies exactly on it."""
+        rim = {"color": "rgba(138,143,152,0.4)", "width": 9, "dash": "solid"}
+        self._add(x, y, name, mode="lines", line=rim, fill="tozeroy", fillcolor="rgba(138,143,152,0.16)")
 
     def hatch(self, x: ArrayLike, y: ArrayLike, name: str = "") -> None:
         """A hatched polygon, which stays distinct on top of a filled one."""

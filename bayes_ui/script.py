@@ -11,6 +11,7 @@ def script(view: View, scenario: Scenario) -> str:
         for letter, prior in zip(LETTERS, scenario.priors, strict=False)
     )
     return f"""\
+# bayes_core comes with Priorlab: run `pip install .` in a copy of it.
 import bayes_core as bc
 
 data = {code(scenario.data)}

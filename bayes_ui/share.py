@@ -46,6 +46,7 @@ def _link(address: str) -> None:
 
 def _downloads(title: str, view: View) -> None:
     scenario = session.current()
+    heading = f"{title} ({scenario.data.describe()})"
 
     def download(label: str, ending: str, make: Callable[[], str | bytes], mime: str = "text/plain") -> None:
         st.download_button(label, make, f"priorlab-{view.key}.{ending}", mime, on_click="ignore")
@@ -56,7 +57,7 @@ def _downloads(title: str, view: View) -> None:
         download(
             "Table as CSV", "csv", lambda: export.tables_csv(render.draw(view, scenario).tables), "text/csv"
         )
-        download("Working as LaTeX", "tex", lambda: export.working_tex(view.working(scenario)))
+        download("Working as LaTeX", "tex", lambda: export.working_tex(heading, view.working(scenario)))
         download("Python script", "py", lambda: script(view, scenario))
     if sliders := {spec["name"]: id for id, spec in export.sliders(view, scenario).items()}:
         chosen = st.selectbox("A page that opens offline, with this slider", sliders)

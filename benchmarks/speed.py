@@ -39,7 +39,7 @@ def totals(key, n):
     return {
         "binomial": f"n={n}&k={int(share * n)}",
         "poisson": f"total={int(share * n)}&exposure={n / 5}",
-        "exponential": f"events={n // 4}&time={share * n:.4g}",
+        "exponential": f"events={n // 4}&time={share * n:.1f}",
         "normalmean": f"n={n}&mean={4 * share:.3f}&sigma=2",
         "normalsample": f"n={n}&mean={4 * share:.3f}&sd=2",
         "multinomial": f"counts={int(share * n / 2)},{n // 4},{n // 5}",

@@ -1,5 +1,6 @@
 """The lesson file: TOML in, a checked Lesson out, or a ValueError that names the step and the field."""
 
+import math
 import re
 import tomllib
 from collections.abc import Iterator
@@ -10,7 +11,7 @@ from urllib.parse import urlsplit
 
 from bayes_ui import link, render
 from bayes_ui.frame import View
-from bayes_ui.numerals import NONE
+from bayes_ui.numerals import NONE, typed
 from bayes_ui.scenario import LETTERS, Scenario
 from bayes_ui.views import VIEWS
 
@@ -32,6 +33,17 @@ class Question:
     scene: Scene  # on the stage until the answer is revealed
     choices: tuple[str, ...]  # empty where the answer is a number
     answer: str
+
+    def accepts(self, guess: str) -> bool:
+        """The right choice, or a number within 5% of the answer."""
+        try:
+            return (
+                guess == self.answer
+                if self.choices
+                else math.isclose(typed(guess), typed(self.answer), rel_tol=0.05)
+            )
+        except ValueError:
+            return False
 
 
 @dataclass(frozen=True)

@@ -27,7 +27,7 @@ def _stored(path: Path, changed: int) -> Entry:
 def library(uploaded: Mapping[str, Entry]) -> dict[str, Entry]:
     """Entries by file name without its ending. A later source replaces an earlier one of the same name."""
     found: dict[str, Entry] = {}
-    for folder in filter(None, (SITE / "lessons", os.environ.get("PRIORLAB_LESSONS"))):
+    for folder in filter(None, (str(SITE / "lessons"), os.environ.get("PRIORLAB_LESSONS", ""))):
         if not os.access(folder, os.R_OK):
             found["PRIORLAB_LESSONS"] = "The folder that this setting names cannot be read."
         for path in sorted(Path(folder).glob("*.toml")):

@@ -67,10 +67,7 @@ def lessons_page() -> None:
     if not 1 <= place.step <= len(lesson.steps):
         _go(lesson, place := Place(place.lesson))
         session.adopt(session.current(), [f"The link's “step” must be from 1 to {len(lesson.steps)}."])
-    elif arrived and set(st.query_params) <= {
-        *LESSON_KEYS,
-        PROJECTOR.key,
-    }:  # else the link has its own scenario
+    elif arrived and set(st.query_params) <= {*LESSON_KEYS, PROJECTOR.key}:  # it brought no scenario
         _go(lesson, place)
     _play(lesson, place)
 
@@ -112,20 +109,22 @@ def _play(lesson: Lesson, place: Place) -> None:
     with st.container(key="lesson", horizontal=True):
         with st.container(key="words", width="stretch", gap="xsmall"):
             if step.question and asking:
-                _ask(step.question, place)
+                with st.container(key="asking", gap="xsmall"):
+                    _ask(step.question, place)
             else:
                 if step.question:
                     st.markdown(_verdict(step.question, place))
-                st.markdown(f"**{literal(step.title)}.** {step.text}" if step.title else step.text)
+                stop = "" if step.title.endswith(("?", "!", ".")) else "."
+                st.markdown(f"**{literal(step.title)}{stop}** {step.text}" if step.title else step.text)
         with st.container(key="steps", horizontal=True, width="content", vertical_alignment="center"):
             earlier = Place(place.lesson, place.step - 1, revealed=True)
             st.button("Back", key="back", on_click=_go, args=(lesson, earlier), disabled=place.step == 1)
             st.text(f"{place.step} of {len(lesson.steps)}")
-            if last and not asking:
-                st.button("All lessons", key="leave", on_click=_leave)
-            else:
-                label = "Reveal" if asking else "Next"
-                st.button(label, key="next", type="primary", on_click=_go, args=(lesson, following))
+            label, over = "Reveal" if asking else "Next", last and not asking
+            st.button(
+                label, key="next", type="primary", on_click=_go, args=(lesson, following), disabled=over
+            )
+            st.button("All lessons", key="leave", type="tertiary", on_click=_leave)
     stage(view, place.query())
     page.working(view)
 
@@ -162,11 +161,7 @@ def _ask(question: Question, place: Place) -> None:
 
 def _verdict(question: Question, place: Place) -> str:
     guess = st.session_state.get(_guess_key(place))
-    said = (
-        ""
-        if not guess
-        else " You were right."
-        if guess == question.answer
-        else f" You said: {literal(guess)}."
-    )
+    said = f" You said: {literal(guess)}." if guess else ""
+    if guess and question.accepts(guess):
+        said = " You were right." if question.choices else f"{said} Close enough."
     return f"{question.ask} **{literal(question.answer)}**.{said}"

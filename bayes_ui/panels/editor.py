@@ -8,7 +8,7 @@ from typing import Any
 import bayes_core as bc
 from bayes_ui import controls
 from bayes_ui.controls import Control
-from bayes_ui.numerals import exact, tidy
+from bayes_ui.numerals import exact, short, tidy
 from bayes_ui.options import Choice, Number, Range
 from bayes_ui.panels.data import of_category
 from bayes_ui.panels.kinds import kind_of, kinds
@@ -68,7 +68,11 @@ class Editor:
             shown = "Improper"
             choices, offered = {shown: shown, **choices}, {shown: lambda: belief, **offered}
         return controls.choice(
-            f"{self.id}.kind", "Kind", choices, shown, lambda name: self.put(offered[name]())
+            f"{self.id}.kind",
+            "Kind" if whole else "Part's kind",
+            choices,
+            shown,
+            lambda name: self.put(offered[name]()),
         )
 
     def _slider(
@@ -151,11 +155,19 @@ class Editor:
         def with_part(part: Any) -> Scenario:
             return self.put(bc.Mixture((*parts[:at], part, *parts[at + 1 :]), weights))
 
-        def with_weight(weight: float) -> bc.Mixture:
-            rest = [
-                tidy((1 - weight) * (w / sum(others) if sum(others) else 1 / len(others))) for w in others
-            ]
-            return bc.Mixture(parts, (*rest[:at], weight, *rest[at:]))
+        def weight(index: int, key: str, label: str) -> Control:
+            """The other parts share what is left, in the proportions that they had."""
+            rest = weights[:index] + weights[index + 1 :]
+
+            def make(value: float) -> bc.Mixture:
+                shares = [tidy((1 - value) * (w / sum(rest) if sum(rest) else 1 / len(rest))) for w in rest]
+                return bc.Mixture(parts, (*shares[:index], value, *shares[index:]))
+
+            return self._slider(key, replace(WEIGHT, label=label), tidy(weights[index], 4), make)
+
+        values = [part.value for part in parts if isinstance(part, bc.PointMass)]
+        table = [weight(i, f"weight{i}", f"P({short(v, digits=6)})") for i, v in enumerate(values)]
+        is_table = len(values) == len(parts)
 
         def add() -> Scenario:
             grown = bc.Mixture((*parts, parts[at]), (*weights, 1 / len(parts)))
@@ -174,11 +186,12 @@ class Editor:
             controls.button(f"{self.id}.shrink", "Remove this part", remove, len(parts) > 1),
         ]
         return [
+            *(table if is_table else []),
             controls.choice(
                 f"{self.id}.part", "Part", listed, str(at + 1), lambda v: PART.set_text(scenario, v)
             ),
             inner.kind(parts[at], whole=False),
-            self._slider("weight", WEIGHT, tidy(weights[at], 4), with_weight),
+            *([] if is_table else [weight(at, "weight", "Weight")]),
             *inner.sliders(parts[at]),
             controls.row(f"{self.id}.parts", buttons),
         ]

@@ -30,7 +30,9 @@ def priors_panel(scenario: Scenario, folded: bool = False, all_sliders: bool = F
         for index, prior in enumerate(scenario.priors)
     ]
     buttons = controls.remembered(("add", model, count), partial(_add_buttons, scenario))
-    return controls.group("priors", "Priors", [*cards, buttons], folded)
+    form = [FORM.control(scenario)] if model.shape == "scalar" else []
+    levels = LEVELS.sliders(scenario) if form and FORM.of(scenario) == "quantiles" else []
+    return controls.group("priors", "Priors", [*form, *levels, *cards, buttons], folded)
 
 
 def _card(scenario: Scenario, index: int, all_sliders: bool) -> Control:
@@ -42,7 +44,7 @@ def _card(scenario: Scenario, index: int, all_sliders: bool) -> Control:
     items = editor.sliders(prior.belief) if chosen or (all_sliders and small) else []
     if chosen:
         items.append(
-            controls.group(f"{letter}.more", "Name, kind, remove", _details(scenario, index, editor), True)
+            controls.group(f"{letter}.more", "Edit or remove", _details(scenario, index, editor), True)
         )
     return controls.card(
         letter, letter, prior.label, COLOURS[index], chosen, lambda: SELECTED.set(scenario, letter), items
@@ -50,7 +52,7 @@ def _card(scenario: Scenario, index: int, all_sliders: bool) -> Control:
 
 
 def _details(scenario: Scenario, index: int, editor: Editor) -> list[Control]:
-    letter, prior, scalar = LETTERS[index], scenario.priors[index], scenario.data.shape == "scalar"
+    letter, prior = LETTERS[index], scenario.priors[index]
 
     def rewrite(text: str) -> Scenario:
         read = read_prior(text, scenario.data)
@@ -67,8 +69,6 @@ def _details(scenario: Scenario, index: int, editor: Editor) -> list[Control]:
             f"{letter}.name", "Name", prior.name, lambda name: scenario.with_prior(index, name=name), "none"
         ),
         editor.kind(prior.belief, whole=True),
-        *([FORM.control(scenario)] if scalar else []),
-        *(LEVELS.sliders(scenario) if scalar and FORM.of(scenario) == "quantiles" else []),
         controls.text(f"{letter}.text", "As text", write_prior(replace(prior, name="")), rewrite),
         controls.button(f"{letter}.remove", f"Remove prior {letter}", remove, len(scenario.priors) > 1),
     ]

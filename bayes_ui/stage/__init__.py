@@ -40,6 +40,7 @@ def stage(view: View, prefix: str = "") -> None:
         "version": VERSION,
         "view": view.key,
         "prefix": prefix,
+        "about": scenario.data.describe(),
         "session": st.session_state.setdefault("id", secrets.token_hex(8)),
         "epoch": session.epoch(),
         "stamp": st.session_state.get("stamp"),

@@ -4,6 +4,7 @@ import { legendOf, styled } from "./plots.js";
 
 const THEME = { ink: "#222", font: "Arial, Helvetica, sans-serif", scale: 1 };
 const WIDTH = 1000;
+const escaped = (text) => new XMLSerializer().serializeToString(new Text(text));
 
 async function panel(figure, width, height, x, y) {
   const { data, layout } = figure;
@@ -11,14 +12,14 @@ async function panel(figure, width, height, x, y) {
   return `<g transform="translate(${x},${y})">${decodeURIComponent(url.slice(url.indexOf(",") + 1))}</g>`;
 }
 
-async function compose(figures) {
+async function compose(figures, note) {
   const columns = figures.length > 1 ? 2 : 1;
   const [width, height] = [WIDTH / columns, figures.length > 2 ? 330 : 480];
   const parts = [];
   for (const [index, figure] of figures.entries()) {
     const drawn = styled(figure, THEME, width, height);
     drawn.layout.margin.t = 36;
-    drawn.layout.title = { text: make("p", {}, figure.title).innerHTML, font: { size: 14 } };
+    drawn.layout.title = { text: escaped(figure.title), font: { size: 14 } };
     parts.push(await panel(drawn, width, height, width * (index % columns), height * Math.floor(index / columns)));
   }
   // The legend is a figure of its own, whose marks each hold one point that is not drawn.
@@ -32,12 +33,14 @@ async function compose(figures) {
     legend: { orientation: "h", x: 0.5, xanchor: "center", y: 1, yanchor: "top", maxheight: 1, traceorder: "normal" },
   };
   parts.push(await panel({ data, layout }, WIDTH, legendHeight, 0, top));
-  const size = `width="${WIDTH}" height="${top + legendHeight}"`;
+  const size = `width="${WIDTH}" height="${top + legendHeight + 14}"`;
+  const style = `font: 13px ${THEME.font}; fill: ${THEME.ink}`;
+  parts.push(`<text x="12" y="${top + legendHeight + 4}" style="${style}">${escaped(note)}</text>`);
   return `<svg xmlns="http://www.w3.org/2000/svg" ${size}><rect ${size} fill="#fff"/>${parts.join("")}</svg>`;
 }
 
-export async function savePicture(figures, name, kind) {
-  let href = `data:image/svg+xml,${encodeURIComponent(await compose(figures))}`;
+export async function savePicture(figures, note, name, kind) {
+  let href = `data:image/svg+xml,${encodeURIComponent(await compose(figures, note))}`;
   if (kind === "png") {
     const image = make("img", { src: href });
     await image.decode();

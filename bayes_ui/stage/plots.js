@@ -34,7 +34,9 @@ export function styled(figure, { ink, font, scale }, width, height) {
     b: size * (layout.xaxis.visible === false ? 0.7 : 3.2),
   };
   const data = structuredClone(figure.data);
-  for (const trace of data) {
+  for (const [index, trace] of data.entries()) {
+    // Plotly reuses the nodes of a trace with the same uid, and would leave the line of one that has become an area.
+    trace.uid = [index, trace.mode, trace.fill, Boolean(trace.fillpattern)].join("-");
     if (trace.line) trace.line.width *= scale;
     if (trace.marker) trace.marker.size *= scale;
     trace.hoverinfo ??= "x+y+name";
@@ -54,24 +56,21 @@ function steadied(layout, before) {
   return same && fits && !layout.yaxis.scaleanchor ? { ...layout, yaxis: before.yaxis } : layout;
 }
 
-const moved = (a, b) => MOVING.some((key) => a[key] !== b[key] && JSON.stringify(a[key]) !== JSON.stringify(b[key]));
+const pick = (trace) => Object.fromEntries(MOVING.filter((key) => key in trace).map((key) => [key, trace[key]]));
+const sameMarks = (a, b) => a === b || JSON.stringify(pick(a)) === JSON.stringify(pick(b));
 
-async function drawOne(node, figure, theme, hold) {
+async function drawOne(node, whole, theme, hold) {
   const { canvas, shown } = node;
-  if (shown && hold) figure = { ...figure, layout: hold === "all" ? shown.layout : steadied(figure.layout, shown.layout) };
-  const marks = JSON.stringify(figure.data, (key, value) => (MOVING.includes(key) ? undefined : value));
-  const skeleton = JSON.stringify([figure.layout, theme, node.size]) + marks;
-  node.shown = figure;
-  if (skeleton !== node.skeleton) {
-    node.skeleton = skeleton;
-    return Plotly.react(canvas, { ...styled(figure, theme, ...node.size), config: CONFIG });
-  }
-  const traces = [...figure.data.keys()].filter((index) => moved(figure.data[index], shown.data[index]));
-  const data = traces.map((index) => {
-    const trace = figure.data[index];
-    return structuredClone(Object.fromEntries(MOVING.filter((key) => key in trace).map((key) => [key, trace[key]])));
-  });
-  if (traces.length) await Plotly.animate(canvas, { data, traces }, AT_ONCE);
+  const held = shown && hold && (hold === "all" ? shown.layout : steadied(whole.layout, shown.layout));
+  const figure = { layout: held || whole.layout, data: whole.data.filter((trace) => trace.x.bdata) };
+  const styles = JSON.stringify(figure.data, (key, value) => (MOVING.includes(key) ? undefined : value));
+  const skeleton = JSON.stringify([figure.layout, theme, node.size]) + styles;
+  const same = skeleton === node.skeleton;
+  Object.assign(node, { shown: figure, skeleton });
+  if (same && figure.data.every((trace, index) => sameMarks(trace, shown.data[index]))) return;
+  if (!same || !hold) return Plotly.react(canvas, { ...styled(figure, theme, ...node.size), config: CONFIG });
+  // Every trace is listed: given only some, plotly reorders them and clears an axis that has none of them.
+  await Plotly.animate(canvas, { data: structuredClone(figure.data.map(pick)) }, AT_ONCE);
 }
 
 export class Plots {
@@ -129,7 +128,7 @@ export function drawLegend(parent, figures) {
   sync(parent, legendOf(figures), byPosition, () => make("li", {}, make("i"), make("span")), (node, trace) => {
     const dash = { solid: "solid", dot: "dotted" }[trace.line?.dash] ?? "dashed";
     const kind = trace.fillpattern ? "hatched" : trace.fill ? "fill" : trace.marker ? `marker ${trace.marker.symbol}` : dash;
-    const colour = trace.fillpattern?.fgcolor ?? trace.fillcolor ?? (trace.line ?? trace.marker).color ?? "currentColor";
+    const colour = trace.fillpattern?.fgcolor ?? (trace.line ?? trace.marker)?.color ?? trace.fillcolor ?? "currentColor";
     if (node.look !== kind + colour) Object.assign(node.firstChild, { className: kind, style: `--colour:${colour}` });
     node.look = kind + colour;
     setText(node.lastChild, unescaped(trace.name));

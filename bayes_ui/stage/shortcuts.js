@@ -7,7 +7,7 @@ export function listen(currentStage) {
     const kind = ["png", "svg"].find((kind) => target.closest(`.st-key-save-${kind} button`));
     if (!kind) return;
     const { screen, data } = currentStage();
-    (await import("./picture.js")).savePicture(screen.frame.plots, `priorlab-${data.view}`, kind);
+    (await import("./picture.js")).savePicture(screen.frame.plots, `Data: ${data.about}`, `priorlab-${data.view}`, kind);
   });
   const step = (event) => {
     const button = document.querySelector(`.st-key-${STEPS[event.key]} button`);

@@ -10,7 +10,7 @@ from bayes_ui.options import Choice
 from bayes_ui.panels import editor
 from bayes_ui.panels.data import data_panel
 from bayes_ui.panels.priors import priors_panel
-from bayes_ui.scenario import Scenario
+from bayes_ui.scenario import LETTERS, Scenario
 from bayes_ui.shared import component, marginal, selected
 from bayes_ui.views import compare_plots, compare_table
 from bayes_ui.views.compare_plots import ZOOM
@@ -47,12 +47,13 @@ def panel(scenario: Scenario) -> Sequence[Control]:
         ),
         data_panel(scenario),
         priors_panel(scenario, all_sliders=True),
-        controls.group("more", "Interval and range", more, folded=True),
+        *shared.more_options(more),
     ]
 
 
 def steps(scenario: Scenario) -> Working:
-    return working(scenario.priors[selected(scenario)].belief, scenario.data)
+    (caption, formula), *rest = working(scenario.priors[selected(scenario)].belief, scenario.data)
+    return [(f"For prior {LETTERS[selected(scenario)]}. {caption}", formula), *rest]
 
 
 def script(scenario: Scenario) -> str:

@@ -8,11 +8,11 @@ import bayes_core as bc
 from bayes_ui import densities, joint, shared
 from bayes_ui.numerals import percent, short, widen
 from bayes_ui.options import Choice
-from bayes_ui.plot import COLOURS, GREY, INK, Axis, Plot, joined
+from bayes_ui.plot import COLOURS, INK, Axis, Plot, joined
 from bayes_ui.scenario import LETTERS, Scenario
 from bayes_ui.shared import MASS, RANGE, component, legend, marginal, selected
 
-ZOOM = Choice("zoom", "fit", "Zoom", {"fit": "Fit", "selected": "Selected", "full": "Full range"})
+ZOOM = Choice("zoom", "fit", "Zoom", {"fit": "Fit all", "selected": "Zoom to selected", "full": "Full range"})
 
 Posteriors = Sequence[bc.Belief | None]
 Regions = Sequence[Sequence[tuple[float, float]]]
@@ -49,7 +49,7 @@ def overlays(
         )
         about = index == component(scenario)
         x, y = (scaled_curves[0].x, scaled_curves[0].y) if scaled_curves else (np.empty(0), np.empty(0))
-        plot.band(x, 0, y, GREY, "likelihood" if data.shape == "scalar" else "likelihood (marginal)", 0.18)
+        plot.backdrop(x, y, "likelihood, scaled" if data.shape == "scalar" else "likelihood, marginal")
         shaded = chosen if chosen in group else group[0]
         if about and shaded in own:
             title = shared.region_title(scenario) + (f" of {LETTERS[shaded]}" if len(groups) == 1 else "")
@@ -94,7 +94,7 @@ def contour_plot(scenario: Scenario, posteriors: Posteriors) -> Plot:
     before = [joint.outlines(prior.belief, (mass,)) for prior in scenario.priors]
     after = [joint.outlines(belief, (mass,)) for belief in posteriors]
     mle = np.empty((0, 2)) if data.mle() is None else joint.flat([data.mle()])
-    title = f"Densest {percent(mass)}"
+    title = f"Smallest {percent(mass)} regions"
     alt = f"The smallest regions that hold {percent(mass)} of each prior and posterior, after {data.describe()}."
     if data.shape == "simplex":
         plot = joint.triangle(alt, data.categories, title)

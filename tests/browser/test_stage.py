@@ -90,7 +90,7 @@ def test_a_typed_value_moves_the_range_and_a_bad_one_changes_nothing(visitor):
 def test_priors_are_added_named_restated_and_removed(visitor):
     student = visitor().open("/?n=10&k=7&prior=beta(2,6)").click("Add the Jeffreys prior")
     assert student.rows()[1][:3] == ["Jeffreys", "Beta(7.5, 3.5)", "0.6818"]
-    student.unfold("Name, kind").click("Remove prior B").unfold("Name, kind")
+    student.unfold("Edit or").click("Remove prior B").unfold("Edit or")
     student.choose("Set by", "Mean and strength").type("Prior A Strength", 100)
     student.page.get_by_role("textbox", name="Name").fill("Ann & Bo")
     student.page.keyboard.press("Enter")
@@ -124,3 +124,36 @@ def test_the_plot_its_sliders_and_the_table_fit_on_a_laptop(visitor, scheme):
     student = visitor(color_scheme=scheme).open()
     for part in student.page.locator(".stage :is(.area, input[type=range]:visible, table)").all():
         expect(part).to_be_in_viewport(ratio=1)
+
+
+DRAWN = """async () => {
+  const { screen } = document.querySelector(".stage").stage;
+  const marks = () => [...document.querySelectorAll(".plots .scatterlayer :is(path, text)")]
+    .filter((node) => node.getAttribute("d") !== "M0,0Z" && (node.getAttribute("d") || node.textContent))
+    .map((node) => ["d", "transform", "x", "y", "text-anchor"].map((key) => node.getAttribute(key)) + node.textContent);
+  await new Promise((done) => setTimeout(done, 300));
+  await screen.drawing;
+  const quick = marks();
+  for (const figure of screen.figures.nodes) (Plotly.purge(figure.canvas), (figure.skeleton = null));
+  await screen.figures.draw(screen.frame.plots, screen.theme, screen.hold);
+  return [quick, marks()];
+}"""
+
+
+@pytest.mark.parametrize(
+    ("path", "slider"),
+    [
+        ("/?n=0&prior=beta(3,2)&prior=beta(5,5)", "Prior A Shape α"),
+        ("/?n=12&k=0&prior=jeffreys&range=0.1,0.4", "Trials n"),
+        ("/sequence", "Seen n"),
+        ("/evidence", "Successes k"),
+        ("/imprecise?set=walley", "Trials n"),
+    ],
+)
+def test_the_quick_drawing_of_a_drag_equals_a_fresh_one(visitor, path, slider):
+    """Marks come and go on the way: a pole's arrow, the MLE, the newest observation."""
+    student = visitor().open(path).drag(slider, 0.5, 0.4, release=False)
+    for share in (0.02, 0, 0.3, 0.35):
+        student.page.mouse.move(*student.along(slider, share), steps=3)
+        quick, fresh = student.page.evaluate(DRAWN)
+        assert quick == fresh and fresh

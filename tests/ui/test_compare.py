@@ -110,6 +110,7 @@ def test_an_outline_holds_its_share_of_random_draws(query):
         ("prior=beta(2,2)&form=mode", [("A.strength", 12), ("A.mode", 0.3)], "prior=beta(4,8)"),
         ("prior=beta(2,2)", [("A.kind", "Truncated"), ("A.low", 0.2)], "prior=truncated(beta(2,2),0.2,1)"),
         ("prior=beta(2,2)", [("A.kind", "Spike and slab"), ("A.weight", 0.2)], "(2,2)],[0.2,0.8])"),
+        ("prior=uniform", [("A.kind", "Table of values"), ("A.weight4", 0.6)], "[0.1,0.1,0.1,0.1,0.6]"),
         ("prior=uniform&prior=jeffreys&weights=1,3", [("A.remove", "")], "prior=jeffreys&weights=3"),
         ("model=multinomial&counts=1,2&prior=dirichlet(3,4)", [("category.add", "")], "dirichlet(3,4,3)"),
     ],

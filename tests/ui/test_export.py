@@ -23,6 +23,6 @@ def test_numbers_stay_numbers():
 
 
 def test_the_working_is_a_latex_document():
-    text = export.working_tex([("95% of p_1 & θ", r"\frac{1}{2}")])
+    text = export.working_tex("A title", [("95% of p_1 & θ", r"\frac{1}{2}")])
     assert "95\\% of p\\_1 \\& $θ$\n\\[\n\\frac{1}{2}\n\\]" in text
     assert text.index(r"\begin{document}") < text.index(r"\frac") < text.index(r"\end{document}")

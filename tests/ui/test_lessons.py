@@ -11,7 +11,7 @@ ANSWERS = {
     "seven-heads": [0.7, 9 / 17],
     "priors-wash-out": [100 / 11, 0.4988],
     "fair-coin": [4.50883913],
-    "jeffreys": [2 ** (-1 / 10), 2],
+    "jeffreys": [2**-10, 2 ** (1 / 10)],
     "mle": [(0.21 / 100) ** 0.5],
     "imprecise": [3 / 8],
 }

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 import bayes_core as bc
 from bayes_ui import link
-from bayes_ui.numerals import bracket, from_log, percent
+from bayes_ui.numerals import bracket, from_log, percent, typed
 from tests.ui.frames import scenario
 from tests.ui.strategies import messy_links
 
@@ -71,3 +71,10 @@ def test_numerals():
     assert from_log(-818.362161) == "3.889×10⁻³⁵⁶"
     assert bracket(1e9 - 0.25, 1e9 + 0.25) == "[999999999.7500, 1000000000.2500]"
     assert [percent(share) for share in (0.95, 0.99999, 1, 2e-12)] == ["95%", "99.999%", "100%", "2×10⁻¹⁰%"]
+
+
+def test_typed_numbers():
+    assert [typed(text) for text in ("1/4", " 25% ", "2.5×10⁻¹", "−1e3")] == [0.25, 0.25, 0.25, -1000]
+    for ambiguous in ("1,000", "0,5", "1/0", ""):
+        with pytest.raises(ValueError, match="Write it like"):
+            typed(ambiguous)
