@@ -8,7 +8,7 @@ import bayes_core as bc
 from bayes_ui import shared
 from bayes_ui.frame import Row, Table
 from bayes_ui.numerals import NONE, number, percent, short
-from bayes_ui.scenario import LETTERS, Scenario
+from bayes_ui.scenario import Scenario
 from bayes_ui.shared import RANGE, component, marginal, selected
 
 CLASH = 0.02  # data this far into the tails of a prior's own prediction
@@ -63,12 +63,11 @@ def sentences(scenario: Scenario, posteriors: Sequence[bc.Belief | None]) -> lis
     example = Scenario.example(type(scenario.data))
     as_opened = (scenario.data, scenario.priors) == (example.data, example.priors)
     said = [*([scenario.data.example().story] if as_opened else []), _pull(scenario, posterior)]
-    clashing = [
-        LETTERS[i] for i, prior in enumerate(scenario.priors) if _clashes(prior.belief, scenario.data)
-    ]
+    clashing = [i for i, prior in enumerate(scenario.priors) if _clashes(prior.belief, scenario.data)]
     if clashing:
-        *most, last = clashing
-        who = f"Priors {', '.join(most)} and {last} clash" if most else f"Prior {last} clashes"
+        *most, last = (shared.tag(scenario, i) for i in clashing)
+        alone = f"{shared.subject(scenario, clashing[0])} clashes"
+        who = f"Priors {', '.join(most)} and {last} clash" if most else alone
         chance = f"{'each' if most else 'it'} gave a result this extreme less than a {percent(CLASH)} chance"
         said.append(f"{who} with the data: {chance}.")
     wants_hdi = shared.INTERVAL.of(scenario) == "hdi" and posterior and posterior.is_proper
@@ -84,7 +83,7 @@ def _clashes(prior: bc.Belief, data: bc.Model) -> bool:
 
 def _pull(scenario: Scenario, posterior: bc.Belief | None) -> str:
     data, chosen, index = scenario.data, selected(scenario), component(scenario)
-    prior = f"prior {LETTERS[chosen]}"
+    prior = shared.called(scenario, chosen)
     if posterior is None:
         return f"Under {prior} these data cannot happen, so it has no posterior."
     before, after = marginal(scenario.priors[chosen].belief, index), marginal(posterior, index)

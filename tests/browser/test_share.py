@@ -5,6 +5,7 @@ import re
 import subprocess
 import sys
 from pathlib import Path
+from xml.etree import ElementTree
 
 import pytest
 import zxingcpp
@@ -62,8 +63,8 @@ def test_downloads_hold_what_is_on_screen(visitor, tmp_path):
         [sys.executable, "-c", program], cwd=ROOT, capture_output=True, text=True, check=True
     )
     assert float(re.search(r"mean (\S+)", printed.stdout)[1]) == pytest.approx(1 / 3)
-    picture = download(student, "Figure as SVG", tmp_path).read_text("utf-8")
-    assert "MLE 0.3" in picture and "B: =1+1" in picture and "A: &lt;/script&gt;&lt;b&gt;" in picture
+    picture = ElementTree.parse(download(student, "Figure as SVG", tmp_path)).getroot()
+    assert {"MLE 0.3", "B: =1+1", "A: </script><b>"} <= set(picture.itertext())
     colours = {
         colour[:3] for _, colour in Image.open(download(student, "Figure as PNG", tmp_path)).getcolors(10**6)
     }

@@ -89,10 +89,8 @@ def test_the_logit_normal_contours_follow_n():
     assert rows(current)["Mean"][-1] == "0.6388"
     now, later = (VIEW.draw(each).plots[0] for each in (current, current.with_totals(n=11)))
     assert "10 to η₀" in now.title
-    starts = [
-        y[np.flatnonzero(np.isnan(y))[-2] + 1] for _, y in (mark(p, "equal mean") for p in (now, later))
-    ]
-    assert starts[1] - starts[0] == pytest.approx(0.9, abs=0.1)
+    starts = [y[np.flatnonzero(np.isnan(y))[2] + 1] for _, y in (mark(p, "equal mean") for p in (now, later))]
+    assert starts[1] - starts[0] == pytest.approx(0.7, abs=0.01)  # the contour of 0.7
 
 
 def test_conflict_is_reported_only_when_it_widens_the_range():

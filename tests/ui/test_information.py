@@ -73,7 +73,7 @@ def test_it_opens_on_the_divergence_of_a_fair_coin_from_seven_in_ten():
     bowl, likelihood = frame("").plots
     x, y = mark(bowl, "cross-entropy")
     assert y[20:-20] == approx((-0.7 * np.log(x[20:-20]) - 0.3 * np.log1p(-x[20:-20])), rel=1e-5)
-    x, y = mark(bowl, "parabola")
+    x, y = mark(bowl, "its parabola")
     assert y == approx((x - 0.7) ** 2 / 0.42, abs=1e-6)
     x, y = curve(likelihood, "#8C6BDB")
     assert y == approx((x / 0.7) ** 7 * ((1 - x) / 0.3) ** 3, abs=1e-5)

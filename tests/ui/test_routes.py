@@ -1,10 +1,10 @@
 """The frame route, called as the stage calls it."""
 
-import asyncio
 from urllib.parse import urlencode
 
 import orjson
 import pytest
+from anyio.from_thread import start_blocking_portal
 from starlette.requests import Request
 
 from bayes_ui import render, routes
@@ -17,7 +17,8 @@ def get(version=VERSION, **changes):
     asked = {"view": "compare", "link": "n=10&k=7", "control": "k", "value": ["3"]} | changes
     query = urlencode(asked, doseq=True).encode()
     scope = {"type": "http", "query_string": query, "headers": [], "path_params": {"version": version}}
-    return asyncio.run(routes.frames(Request(scope)))
+    with start_blocking_portal() as loop:  # Playwright may hold this thread's own event loop
+        return loop.call(routes.frames, Request(scope))
 
 
 def patched(old, change):

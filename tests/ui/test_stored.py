@@ -20,7 +20,8 @@ LINKS = [
     "n=9&k=2&prior=uniform&imagined=50&information=coverage&interval=hdi&mass=0.9&method=wilson&probe=0.4",
     "n=9&k=2&prior=uniform&along=0.2&geometry=circles&normalised=1&radius=1&spacing=0.1&supposed=0.3&turn=5",
     "n=6&k=1&prior=uniform&corners=2,1:10,5&ignorance=1&imprecise=cdf&means=0.2,0.6&plane=mean&set=walley",
-    "n=6&k=1&prior=uniform&logits=0.5,0:1,1&next=0.5&range=0.4,0.6&strengths=2,9",
+    "n=6&k=1&prior=uniform&logits=0.5,0:1,1&range=0.4,0.6&strengths=2,9",
+    "model=poisson&total=6&exposure=2&prior=gamma(2,1)&next=3",
 ]
 
 
