@@ -29,6 +29,7 @@ WATCH = """(source) => {
 
 MARKS = """() => [...document.querySelectorAll(".scatterlayer path, .xtick text")]
   .map((node) => node.getAttribute("d") + node.getAttribute("transform")).join()"""
+LINKS = "() => document.querySelector('.stage').dataset.link"
 
 
 @contextmanager

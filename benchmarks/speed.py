@@ -24,7 +24,7 @@ from bayes_ui.grammar import write_belief
 from bayes_ui.numerals import exact
 from bayes_ui.statements import rounded
 from bayes_ui.views import VIEWS
-from benchmarks.measure import drag_rate, sweep
+from benchmarks.measure import LINKS, drag_rate, sweep
 from tests.harness import Visitor, chromium, fetch, serve
 
 SCALAR = ("conjugate", "point", "truncated", "mixture")
@@ -120,9 +120,6 @@ def through_browser(visitor, scenario, slider):
     )
     visitor.settle()
     return rate
-
-
-LINKS = "() => document.querySelector('.stage').dataset.link"
 
 
 def main():

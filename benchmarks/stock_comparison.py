@@ -2,6 +2,9 @@
 
 import random
 
+import orjson
+
+from bayes_ui.assets import VERSION
 from benchmarks.measure import cpu_seconds, drag_rate, key_delay, stock_server, sweep
 from tests.harness import Visitor, chromium, fetch, serve
 
@@ -10,7 +13,7 @@ def measure(browser, server, stock):
     visitor = Visitor(browser, server.url)
     page = visitor.page
     page.goto(server.url + ("" if stock else "/?n=100&k=7"))
-    page.wait_for_selector(".scatterlayer path")
+    page.wait_for_selector(".scatterlayer path", state="attached")
     slider = page.get_by_role("slider", name="Successes k")
     if stock:
         page.get_by_role("slider", name="Trials n").press("End")
@@ -30,10 +33,6 @@ def measure(browser, server, stock):
 
 def frame_cost(server):
     """Milliseconds of server CPU for one frame with its table, over scenarios that no cache has seen."""
-    import orjson
-
-    from bayes_ui.assets import VERSION
-
     before, frames = cpu_seconds(server), 0
     for n in random.sample(range(20, 400), 100):
         values = "".join(f"&value={k}" for k in random.sample(range(n), 8))

@@ -1,9 +1,8 @@
 // Draws a frame's figures with plotly.js, and their legend.
 import { byPosition, make, setText, sync } from "./dom.js";
+import { MOVING, nudge, SCALING } from "./nudge.js";
 
 const CONFIG = { displayModeBar: false, doubleClick: false, showTips: false };
-const AT_ONCE = { mode: "immediate", transition: { duration: 0 }, frame: { duration: 0, redraw: false } };
-const MOVING = ["x", "y", "text", "textposition", "name"];
 const GRID = "rgba(128,128,128,0.16)";
 
 export function themeOf(root, projector) {
@@ -11,11 +10,10 @@ export function themeOf(root, projector) {
   return { ink: style.color, font: style.fontFamily, scale: projector && innerWidth > 760 ? 1.6 : 1 };
 }
 
-// The figure with the theme's colours and sizes. Plotly writes into what it is given, so this is also a copy.
-export function styled(figure, { ink, font, scale }, width, height) {
+function styledLayout(axes, { ink, font, scale }, width, height) {
   const small = width < 420 || height < 240;
   const size = (small ? 11 : 13) * scale;
-  const layout = structuredClone(figure.layout);
+  const layout = structuredClone(axes);
   for (const name of ["xaxis", "yaxis", "yaxis2"].filter((name) => layout[name])) {
     const axis = { fixedrange: true, zeroline: false, exponentformat: "power", gridcolor: GRID };
     const line = { showline: name === "xaxis", linecolor: "rgba(128,128,128,0.6)", showgrid: name === "yaxis" };
@@ -33,18 +31,23 @@ export function styled(figure, { ink, font, scale }, width, height) {
     t: size * 0.7,
     b: size * (layout.xaxis.visible === false ? 0.7 : 3.2),
   };
+  const clear = "rgba(0,0,0,0)";
+  const look = { font: { family: font, color: ink, size }, colorway: [ink], paper_bgcolor: clear, plot_bgcolor: clear };
+  const hoverlabel = { namelength: -1 };
+  return { ...layout, ...look, margin, width, height, hoverlabel, showlegend: false, dragmode: false };
+}
+
+// The figure with the theme's colours and sizes. Plotly writes into what it is given, so this is also a copy.
+export function styled(figure, theme, width, height) {
   const data = structuredClone(figure.data);
   for (const [index, trace] of data.entries()) {
     // Plotly reuses the nodes of a trace with the same uid, and would leave the line of one that has become an area.
     trace.uid = [index, trace.mode, trace.fill, Boolean(trace.fillpattern)].join("-");
-    if (trace.line) trace.line.width *= scale;
-    if (trace.marker) trace.marker.size *= scale;
+    if (trace.line) trace.line.width *= theme.scale;
+    if (trace.marker) trace.marker.size *= theme.scale;
     trace.hoverinfo ??= "x+y+name";
   }
-  const clear = "rgba(0,0,0,0)";
-  const look = { font: { family: font, color: ink, size }, colorway: [ink], paper_bgcolor: clear, plot_bgcolor: clear };
-  const hoverlabel = { namelength: -1 };
-  return { data, layout: { ...layout, ...look, margin, width, height, hoverlabel, showlegend: false, dragmode: false } };
+  return { data, layout: styledLayout(figure.layout, theme, width, height) };
 }
 
 // In a drag a y axis only grows, unless the picture would shrink to a sliver.
@@ -56,21 +59,21 @@ function steadied(layout, before) {
   return same && fits && !layout.yaxis.scaleanchor ? { ...layout, yaxis: before.yaxis } : layout;
 }
 
-const pick = (trace) => Object.fromEntries(MOVING.filter((key) => key in trace).map((key) => [key, trace[key]]));
-const sameMarks = (a, b) => a === b || JSON.stringify(pick(a)) === JSON.stringify(pick(b));
+// Plotly hides a trace that has no points, and only a full redraw shows it again. One with a gap stays.
+const GAP = { dtype: "f4", bdata: "AADAfw==" };
+const drawn = (trace) => (trace.x.bdata ? [trace] : trace.showlegend ? [] : [{ ...trace, x: GAP, y: GAP }]);
+const without = (keys, value) => JSON.stringify(value, (key, part) => (keys.includes(key) ? undefined : part));
 
-async function drawOne(node, whole, theme, hold) {
-  const { canvas, shown } = node;
-  const held = shown && hold && (hold === "all" ? shown.layout : steadied(whole.layout, shown.layout));
-  const figure = { layout: held || whole.layout, data: whole.data.filter((trace) => trace.x.bdata) };
-  const styles = JSON.stringify(figure.data, (key, value) => (MOVING.includes(key) ? undefined : value));
-  const skeleton = JSON.stringify([figure.layout, theme, node.size]) + styles;
+function drawOne(node, figure, theme, hold) {
+  const { canvas, size, shown } = node;
+  const held = shown && hold && (hold === "all" ? node.axes : steadied(figure.layout, node.axes));
+  const axes = held || figure.layout;
+  const now = { layout: styledLayout(axes, theme, ...size), data: figure.data.flatMap(drawn) };
+  const skeleton = without(SCALING, now.layout) + without(MOVING, now.data);
   const same = skeleton === node.skeleton;
-  Object.assign(node, { shown: figure, skeleton });
-  if (same && figure.data.every((trace, index) => sameMarks(trace, shown.data[index]))) return;
-  if (!same || !hold) return Plotly.react(canvas, { ...styled(figure, theme, ...node.size), config: CONFIG });
-  // Every trace is listed: given only some, plotly reorders them and clears an axis that has none of them.
-  await Plotly.animate(canvas, { data: structuredClone(figure.data.map(pick)) }, AT_ONCE);
+  Object.assign(node, { shown: now, axes, skeleton });
+  if (same) return nudge(canvas, shown, now);
+  return Plotly.react(canvas, { ...styled({ layout: axes, data: now.data }, theme, ...size), config: CONFIG });
 }
 
 export class Plots {

@@ -128,9 +128,14 @@ def test_the_plot_its_sliders_and_the_table_fit_on_a_laptop(visitor, scheme):
 
 DRAWN = """async () => {
   const { screen } = document.querySelector(".stage").stage;
-  const marks = () => [...document.querySelectorAll(".plots .scatterlayer :is(path, text)")]
+  const all = (selector) => [...document.querySelectorAll(`.plots ${selector}`)]
     .filter((node) => node.getAttribute("d") !== "M0,0Z" && (node.getAttribute("d") || node.textContent))
-    .map((node) => ["d", "transform", "x", "y", "text-anchor"].map((key) => node.getAttribute(key)) + node.textContent);
+    .map((node) => [
+      ...["d", "transform", "x", "y", "text-anchor"].map((key) => node.getAttribute(key)),
+      ...["stroke", "strokeWidth", "strokeDasharray", "fill", "opacity"].map((key) => getComputedStyle(node)[key]),
+      node.textContent,
+    ].join().replace(/url\\(.*?\\)|(rgb\\([^)]*\\)|none),0px/g, "")); // a pattern's id, and a line of no width
+  const marks = () => [...all(".scatterlayer :is(path, text)"), ...all(":is(.xtick, .ytick) text").sort()];
   await new Promise((done) => setTimeout(done, 300));
   await screen.drawing;
   const quick = marks();
@@ -145,6 +150,8 @@ DRAWN = """async () => {
     [
         ("/?n=0&prior=beta(3,2)&prior=beta(5,5)", "Prior A Shape α"),
         ("/?n=12&k=0&prior=jeffreys&range=0.1,0.4", "Trials n"),
+        ("/?n=10000&k=70&prior=uniform", "Successes k"),
+        ("/geometry?model=normalsample", "P has μ"),
         ("/sequence", "Seen n"),
         ("/evidence", "Successes k"),
         ("/imprecise?set=walley", "Trials n"),
