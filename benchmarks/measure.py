@@ -1,5 +1,7 @@
 """Measurements in Chromium that work on any page with a plotly figure, ours or the stock app's."""
 
+import itertools
+import json
 import statistics
 import sys
 import tempfile
@@ -9,6 +11,8 @@ from contextlib import contextmanager
 import psutil
 
 from tests.harness import ROOT, serve
+
+MOUSE_PERIOD = 1 / 125  # seconds between the reports of a USB mouse
 
 # Notes the time of each key press, and of each display frame in which the drawn marks differ from the one before.
 WATCH = """(source) => {
@@ -63,15 +67,34 @@ def key_delay(page, slider, presses=15, pause=0.9):
     return statistics.median(min(t for t in redrawn if t > press) - press for press in pressed)
 
 
+def free_mouse(page):
+    """Moves a pressed mouse as a real one moves: without waiting for the page, which Playwright's mouse does."""
+    target = page.context.new_cdp_session(page).send("Target.getTargetInfo")["targetInfo"]["targetId"]
+    browser = page.context.browser.new_browser_cdp_session()
+    session = browser.send("Target.attachToTarget", {"targetId": target})
+    ids = itertools.count(1)
+
+    def move(x, y):
+        event = {"type": "mouseMoved", "x": x, "y": y, "button": "left", "buttons": 1}
+        message = {"id": next(ids), "method": "Input.dispatchMouseEvent", "params": event}
+        browser.send("Target.sendMessageToTarget", session | {"message": json.dumps(message)})
+
+    return move
+
+
 def drag_rate(page, path, seconds=3.0, marks=MARKS):
     """Display frames a second in which the picture changed, while the mouse follows `path(share of the time)`."""
     page.mouse.move(*path(0))
     page.mouse.down()
+    move = free_mouse(page)
     page.evaluate(WATCH, marks)
     began = time.perf_counter()
     while (share := (time.perf_counter() - began) / seconds) < 1:
-        page.mouse.move(*path(share))
+        move(*path(share))
+        time.sleep(-(time.perf_counter() - began) % MOUSE_PERIOD)
     count = page.evaluate("redraws.length")
+    seconds = time.perf_counter() - began
+    page.mouse.move(*path(1))
     page.mouse.up()
     return count / seconds
 

@@ -35,7 +35,6 @@ function slider(actions) {
   const say = (value) => {
     range.setAttribute("aria-valuetext", value);
     box.show(value);
-    node.classList.toggle("long", value.length > 7 && (!pointer || node.classList.contains("long")));
   };
   const move = () => (say(node.stops[index()]), actions.move(node, index()));
   const label = () => {
@@ -80,6 +79,8 @@ function slider(actions) {
     }
     place(nearest(node.stops, spec.value));
     say(spec.value);
+    // The box is sized for every stop, since a track that changed its length in mid-drag would make the value jump.
+    node.classList.toggle("long", [spec.value, ...node.stops].some((value) => value.length > 7));
   };
   return node;
 }

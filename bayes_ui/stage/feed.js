@@ -32,13 +32,13 @@ export class Feed {
     return this.frames.get(this.value);
   }
 
-  // The frame for the present value or, until it comes, the nearest one on the way to it.
+  // The frame for the present value or, until it comes, any that is nearer to it than the one on screen.
   best() {
     if (this.exact || !this.stops) return this.exact ?? this.newest;
-    for (let gap = 1; gap < Math.abs(this.index - this.shownAt); gap++) {
-      const index = this.index - gap * Math.sign(this.index - this.shownAt);
-      if (this.frames.has(this.stops[index])) return ((this.shownAt = index), this.frames.get(this.stops[index]));
-    }
+    const way = Math.sign(this.index - this.shownAt);
+    for (let gap = 1; gap < Math.abs(this.index - this.shownAt); gap++)
+      for (const index of [this.index - gap * way, this.index + gap * way])
+        if (this.frames.has(this.stops[index])) return ((this.shownAt = index), this.frames.get(this.stops[index]));
   }
 
   slideTo(index) {

@@ -11,7 +11,7 @@ function create(figure, actions) {
   const node = make("button", { type: "button", className: "handle" });
   node.place = (pixels) => {
     const [left, top] = axesOf(figure).map((axis, i) => axis._offset + pixels[i]);
-    Object.assign(node, { pixels }).style.translate = `${left}px ${top + figure.area.offsetTop}px`;
+    Object.assign(node, { pixels }).style.translate = `${left}px ${top - figure.size[1]}px`;
   };
   const go = (pixels) => {
     const axes = axesOf(figure);

@@ -3,8 +3,18 @@
 // Plotly's public ways to do this check every attribute of every trace again, which takes longer than a display
 // frame. So this calls the scatter module's own two steps, and a browser test holds the result to a fresh drawing.
 
-export const MOVING = ["x", "y", "text", "textposition", "name"];
-export const SCALING = ["range", "dtick", "nticks", "tickvals", "ticktext"];
+const AXES = ["xaxis", "yaxis"];
+const MOVING = ["x", "y", "text", "textposition", "name"];
+const TICKS = ["dtick", "nticks", "tickvals", "ticktext"];
+const SCALING = ["range", ...TICKS];
+
+export const unescaped = (text) => text.replaceAll("&lt;", "<").replaceAll("&gt;", ">").replaceAll("&amp;", "&");
+
+// Everything that a nudge cannot change: two figures with the same skeleton can be nudged into each other.
+export function skeletonOf({ layout, data }) {
+  const fixed = (key, value) => (SCALING.includes(key) ? true : key === "text" ? Boolean(value) : value);
+  return JSON.stringify(layout, fixed) + JSON.stringify(data, (key, value) => (MOVING.includes(key) ? undefined : value));
+}
 
 const equal = (a, b) => a === b || JSON.stringify(a) === JSON.stringify(b);
 
@@ -24,14 +34,24 @@ function recalculate(canvas, index, trace) {
   return points;
 }
 
+// Whether the axis needs drawing again.
+function rescale(canvas, axis, was, now) {
+  for (const layout of [canvas.layout, canvas._fullLayout]) {
+    layout[axis].title.text = now.title.text;
+    for (const key of TICKS) if (key in now) layout[axis][key] = structuredClone(now[key]);
+  }
+  if (now.title.text !== was.title.text)
+    for (const node of canvas.querySelectorAll(`.${axis[0]}title`)) node.textContent = unescaped(now.title.text);
+  return SCALING.some((key) => !equal(was[key], now[key]));
+}
+
 export function nudge(canvas, before, after) {
   const moved = [...after.data.entries()]
     .filter(([index, trace]) => MOVING.some((key) => !equal(trace[key], before.data[index][key])))
     .map(([index, trace]) => recalculate(canvas, index, trace));
-  const scales = ["xaxis", "yaxis"]
-    .flatMap((axis) => SCALING.map((key) => [`${axis}.${key}`, after.layout[axis][key], before.layout[axis][key]]))
-    .filter(([, now, was]) => !equal(now, was));
-  if (scales.length) return Plotly.relayout(canvas, Object.fromEntries(scales.map(([key, now]) => [key, structuredClone(now ?? null)])));
+  const rescaled = AXES.filter((axis) => rescale(canvas, axis, before.layout[axis], after.layout[axis]));
+  const ranges = rescaled.map((axis) => [`${axis}.range`, [...after.layout[axis].range]]);
+  if (ranges.length) return Plotly.relayout(canvas, Object.fromEntries(ranges));
   // One trace at a time, since plotly puts those that it is given next to each other.
   for (const points of moved) {
     const { _module, xaxis, yaxis } = points[0].trace;

@@ -1,6 +1,6 @@
 // Draws a frame's figures with plotly.js, and their legend.
 import { byPosition, make, setText, sync } from "./dom.js";
-import { MOVING, nudge, SCALING } from "./nudge.js";
+import { nudge, skeletonOf, unescaped } from "./nudge.js";
 
 const CONFIG = { displayModeBar: false, doubleClick: false, showTips: false };
 const GRID = "rgba(128,128,128,0.16)";
@@ -24,7 +24,8 @@ function styledLayout(axes, { ink, font, scale }, width, height) {
   const left = Math.max(4.4, 0.55 * Math.max(0, ...(layout.yaxis.ticktext ?? []).map((text) => text.length + 2)));
   const [low, high] = layout.xaxis.range;
   const digits = Math.log10(Math.max(Math.abs(low), Math.abs(high)) / Math.abs(high - low));
-  if (digits > 2) layout.xaxis.nticks = Math.max(3, Math.floor(width / (size * (digits + 6) * 0.8)));
+  layout.xaxis.nticks = digits > 2 ? Math.max(3, Math.floor(width / (size * (digits + 6) * 0.8))) : 0;
+  layout.yaxis.ticklabeloverflow = "allow"; // they fit, and plotly need not measure them
   const margin = {
     l: size * (layout.yaxis.visible === false ? 1.2 : left),
     r: size * (layout.yaxis2?.visible ? 3.8 : 1.4),
@@ -62,17 +63,18 @@ function steadied(layout, before) {
 // Plotly hides a trace that has no points, and only a full redraw shows it again. One with a gap stays.
 const GAP = { dtype: "f4", bdata: "AADAfw==" };
 const drawn = (trace) => (trace.x.bdata ? [trace] : trace.showlegend ? [] : [{ ...trace, x: GAP, y: GAP }]);
-const without = (keys, value) => JSON.stringify(value, (key, part) => (keys.includes(key) ? undefined : part));
 
 function drawOne(node, figure, theme, hold) {
   const { canvas, size, shown } = node;
   const held = shown && hold && (hold === "all" ? node.axes : steadied(figure.layout, node.axes));
   const axes = held || figure.layout;
   const now = { layout: styledLayout(axes, theme, ...size), data: figure.data.flatMap(drawn) };
-  const skeleton = without(SCALING, now.layout) + without(MOVING, now.data);
-  const same = skeleton === node.skeleton;
+  const skeleton = skeletonOf(now);
+  // A nudge leaves an axis title where it was, so axes that have changed are drawn afresh on release.
+  const quick = skeleton === node.skeleton && (hold || JSON.stringify(now.layout) === node.laidOut);
   Object.assign(node, { shown: now, axes, skeleton });
-  if (same) return nudge(canvas, shown, now);
+  if (quick) return nudge(canvas, shown, now);
+  node.laidOut = JSON.stringify(now.layout);
   return Plotly.react(canvas, { ...styled({ layout: axes, data: now.data }, theme, ...size), config: CONFIG });
 }
 
@@ -119,7 +121,6 @@ export class Plots {
 }
 
 const sizeOf = ({ width, height }) => [Math.floor(width), Math.floor(height)];
-const unescaped = (text) => text.replaceAll("&lt;", "<").replaceAll("&gt;", ">").replaceAll("&amp;", "&");
 
 export function legendOf(figures) {
   const named = figures.flatMap((figure) => figure.data.filter((trace) => trace.showlegend));

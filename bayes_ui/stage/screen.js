@@ -27,7 +27,7 @@ export class Screen {
     this.help.hidden = !Object.keys(terms).length;
   }
 
-  // One drawing at a time; what is asked for meanwhile waits, and only the latest is drawn.
+  // One drawing at a time, and in a drag one for each display frame. Of what is asked for meanwhile, the latest is drawn.
   show(frame, hold, again = false) {
     if (frame === this.frame && hold === this.hold && !again) return;
     Object.assign(this, { frame, hold, stale: true });
@@ -55,6 +55,7 @@ export class Screen {
     drawHandles(this.figures.nodes, ofKind("handle"), actions);
     root.dataset.link = frame.link;
     root.dispatchEvent(new CustomEvent("drawn", { bubbles: true, detail: frame }));
+    if (hold) await new Promise((painted) => requestAnimationFrame(() => setTimeout(painted)));
   }
 
   // The values of all controls but one, to tell whether moving that one took another along.

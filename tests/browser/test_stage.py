@@ -135,7 +135,7 @@ DRAWN = """async () => {
       ...["stroke", "strokeWidth", "strokeDasharray", "fill", "opacity"].map((key) => getComputedStyle(node)[key]),
       node.textContent,
     ].join().replace(/url\\(.*?\\)|(rgb\\([^)]*\\)|none),0px/g, "")); // a pattern's id, and a line of no width
-  const marks = () => [...all(".scatterlayer :is(path, text)"), ...all(":is(.xtick, .ytick) text").sort()];
+  const marks = () => [...all(".scatterlayer :is(path, text)"), ...all(":is(.xtick, .ytick, .g-xtitle) text").sort()];
   await new Promise((done) => setTimeout(done, 300));
   await screen.drawing;
   const quick = marks();
@@ -152,6 +152,7 @@ DRAWN = """async () => {
         ("/?n=12&k=0&prior=jeffreys&range=0.1,0.4", "Trials n"),
         ("/?n=10000&k=70&prior=uniform", "Successes k"),
         ("/geometry?model=normalsample", "P has μ"),
+        ("/predict", "Trials m"),
         ("/sequence", "Seen n"),
         ("/evidence", "Successes k"),
         ("/imprecise?set=walley", "Trials n"),
