@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from bayes_core.model import Model
 from bayes_core.observations import checked_rows
 from bayes_core.params import Array
+from bayes_core.search import spaced
 
 BLOCK = 1024  # the most observations that are ever summed for one answer
 _SPLITS = 8192  # how many of its halvings a `Scattered` remembers
@@ -37,6 +38,10 @@ class Stream(ABC):
     def at(self, n: int) -> Model:
         """The model after the first n observations."""
         return self.running([n])[0]
+
+    def stops(self, count: int) -> list[int]:
+        """About `count` values of n, from 0 to the end, that suit a linear and a log axis."""
+        return spaced(self.size, count)
 
     def running(self, at: Iterable[int]) -> list[Model]:
         """`at(n)` for each n. Neighbours share their work."""
@@ -99,9 +104,27 @@ class Scattered(Stream):
         self.size, self.end, self._seed = totals.length, totals, seed
         self._splits: dict[int, tuple[Model, Model, Model]] = {}
 
+    def at(self, n: int) -> Model:
+        start, before, _, _ = self._halve(self._checked(n), 0)
+        return before if start == n else super().at(n)
+
+    def stops(self, count: int) -> list[int]:
+        """Each moves back a little, to where the totals take only a few halvings."""
+        found = {self.size}
+        for n in spaced(self.size, count):
+            slack = min(n // 8, self.size // count)
+            start = self._halve(n, slack)[0]
+            found.add(start if n - start <= slack and BLOCK < n < self.size else n)
+        return sorted(found)
+
     def _block(self, index: int) -> _Block:
+        start, before, part, node = self._halve(index, -1)
+        return _Block(start, before, part.scatter(self._random(node)).reshape(part.length, -1))
+
+    def _halve(self, index: int, slack: int) -> tuple[int, Model, Model, int]:
+        """Narrows down on an index, until a stretch is one block or starts within `slack` of it."""
         start, before, part, node = 0, self.end.empty(), self.end, 1
-        while part.length > BLOCK:
+        while part.length > BLOCK and index - start > slack:
             if (split := self._splits.get(node)) is None:
                 first, rest = part.halves(self._random(node))
                 if len(self._splits) > _SPLITS:
@@ -112,7 +135,7 @@ class Scattered(Stream):
                 part, node = first, 2 * node
             else:
                 start, before, part, node = start + first.length, middle, rest, 2 * node + 1
-        return _Block(start, before, part.scatter(self._random(node)).reshape(part.length, -1))
+        return start, before, part, node
 
     def _random(self, node: int) -> np.random.Generator:
         return np.random.default_rng((self._seed, node))

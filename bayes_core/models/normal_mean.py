@@ -56,6 +56,7 @@ class NormalMean(ScalarModel):
     title = "Normal, σ known"
     arc_text = "θ/σ"
     conjugate = Normal
+    broadcasts = True
     params = (SIZE, MEAN, Param("sigma", "Known standard deviation", "σ", 1e-12, 1e12, (0.1, 10)))
     columns = (VALUE,)
     unit = horizon = SIZE
@@ -114,7 +115,7 @@ class NormalMean(ScalarModel):
         return Normal.derived(mu=mu, sigma=self.sigma / sqrt(strength + self.n))
 
     def _log_marginal(self, prior: Normal) -> Any:
-        return log_normal(self.mean - prior.mu, hypot(prior.sigma, self.sigma / sqrt(self.n)))
+        return log_normal(self.mean - prior.mu, np.hypot(prior.sigma, self.sigma / np.sqrt(self.n)))
 
     def presets(self) -> dict[str, Belief]:
         return dict.fromkeys(("uniform", "jeffreys"), Normal(0, inf))

@@ -8,7 +8,6 @@ from typing import Any, TypeVar, cast
 from weakref import WeakKeyDictionary
 
 import bayes_core as bc
-from bayes_core.search import spaced
 from bayes_ui import densities, shared
 from bayes_ui.options import Number
 from bayes_ui.sample import Sample
@@ -102,7 +101,7 @@ class Run:
 
     @kept(8)
     def stops(self, count: int) -> list[int]:
-        return spaced(self.size, count)
+        return self.stream.stops(count)
 
     @kept(1)
     def shuffled(self, order: int) -> "Run":

@@ -42,7 +42,9 @@ def test_a_scattered_sequence_adds_up_to_its_totals_at_every_position(data):
     rows = drawn.rows(0, drawn.size)
     assert len(rows) == drawn.size and same(data.empty().observe(rows), data)
     assert drawn.at(drawn.size) == data
-    for n in spaced(drawn.size, 20):
+    stops = drawn.stops(20)
+    assert (stops[0], stops[-1]) == (0, drawn.size) and len(stops) >= min(drawn.size, 12)
+    for n in {*spaced(drawn.size, 20), *stops}:
         assert same(drawn.at(n), data.empty().observe(rows[:n]))
         assert same(drawn.between(n // 2, n), data.empty().observe(rows[n // 2 : n]))
 
