@@ -10,7 +10,6 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
 
-import numpy as np
 import orjson
 
 from bayes_ui import render
@@ -76,7 +75,8 @@ def stops_of(slider: dict[str, Any]) -> list[float]:
     track = slider["track"]
     if "stops" in track:
         return list(track["stops"])
-    return [tidy(v, 14) for v in np.arange(track["min"], track["max"] + track["step"] / 2, track["step"])]
+    first, last = (round(track[end] / track["step"]) for end in ("min", "max"))
+    return [tidy(index * track["step"], 15) for index in range(first, last + 1)]
 
 
 def offline_html(title: str, view: View, scenario: Scenario, id: str) -> bytes:

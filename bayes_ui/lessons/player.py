@@ -74,7 +74,7 @@ def lessons_page() -> None:
 
 def _list(lessons: dict[str, Lesson]) -> None:
     for key, lesson in sorted(lessons.items(), key=lambda pair: pair[1].order):
-        with st.container(horizontal=True, vertical_alignment="center"):
+        with st.container(key=f"listed {key}", horizontal=True, vertical_alignment="center"):
             st.button(
                 literal(lesson.title), key=f"open {key}", on_click=_go, args=(lesson, Place(key)), width=290
             )

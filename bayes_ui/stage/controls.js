@@ -5,8 +5,9 @@ import { setLetter } from "./readout.js";
 // The values that a slider can take, by index.
 export function stopsOf({ stops, min, max, step }) {
   if (stops) return stops.map(String);
-  const count = Math.round((max - min) / step) + 1;
-  return Array.from({ length: count }, (_, index) => String(Number((min + index * step).toPrecision(15))));
+  // Whole multiples of the step: adding steps to a negative start would leave stray digits near 0.
+  const [first, count] = [Math.round(min / step), Math.round((max - min) / step) + 1];
+  return Array.from({ length: count }, (_, index) => String(Number(((first + index) * step).toPrecision(15))));
 }
 
 export function nearest(stops, value) {

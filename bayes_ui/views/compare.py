@@ -15,7 +15,7 @@ from bayes_ui.shared import component, marginal, selected
 from bayes_ui.views import compare_plots, compare_table
 from bayes_ui.views.compare_plots import ZOOM
 
-LAYOUT = Choice("layout", "overlay", "Layout", {"overlay": "Overlaid", "panels": "A panel each"})
+LAYOUT = Choice("layout", "overlay", "Layout", {"overlay": "Overlaid", "panels": "Panels"})
 
 
 def draw(scenario: Scenario) -> Frame:

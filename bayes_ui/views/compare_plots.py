@@ -12,7 +12,7 @@ from bayes_ui.plot import COLOURS, INK, Axis, Plot, joined
 from bayes_ui.scenario import LETTERS, Scenario
 from bayes_ui.shared import MASS, RANGE, component, legend, marginal, selected
 
-ZOOM = Choice("zoom", "fit", "Zoom", {"fit": "Fit all", "selected": "Zoom to selected", "full": "Full range"})
+ZOOM = Choice("zoom", "fit", "Zoom", {"fit": "Fit all", "selected": "Zoom in", "full": "Full range"})
 
 Posteriors = Sequence[bc.Belief | None]
 Regions = Sequence[Sequence[tuple[float, float]]]
@@ -48,8 +48,8 @@ def overlays(
             alt, param, shown, sizing, legend(scenario, group[0]) if len(groups) > 1 else ""
         )
         about = index == component(scenario)
-        x, y = (scaled_curves[0].x, scaled_curves[0].y) if scaled_curves else (np.empty(0), np.empty(0))
-        plot.backdrop(x, y, "likelihood, scaled" if data.shape == "scalar" else "likelihood, marginal")
+        for each in scaled_curves:
+            plot.backdrop(each.x, each.y, f"likelihood, {'scaled' if data.shape == 'scalar' else 'marginal'}")
         shaded = chosen if chosen in group else group[0]
         if about and shaded in own:
             title = shared.region_title(scenario) + (f" of {LETTERS[shaded]}" if len(groups) == 1 else "")

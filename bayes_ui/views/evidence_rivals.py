@@ -180,7 +180,7 @@ def _odds_plot(scenario: Scenario, contest: Contest, said: str) -> Plot:
     sides = [
         plot.inwards(x) if abs(x) > 0.1 * (high - low) else "left" if x < 0 else "right" for x in middles
     ]
-    plot.labels(middles, rows + 0.025 * (len(rows) + 0.2), texts, [f"top {side}" for side in sides])
+    plot.labels(middles, rows + 0.05 * (len(rows) + 0.2), texts, [f"top {side}" for side in sides])
     return plot
 
 

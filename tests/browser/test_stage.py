@@ -56,6 +56,20 @@ def test_keys_move_a_slider_and_n_takes_k_along_for_good(visitor):
     assert student.slider("Successes k").get_attribute("max") == "6"
 
 
+def test_a_slider_that_runs_below_zero_stops_at_round_values(visitor):
+    student = visitor().open("/?model=normalmean&n=4&mean=0.1&sigma=1")
+    for _ in range(2):
+        student.slider("Sample mean x̄").press("ArrowLeft")
+    assert "&mean=-0.1&" in student.settle().query
+
+
+def test_the_track_keeps_its_length_while_the_value_gains_digits(visitor):
+    student = visitor().open("/?n=1e12&k=0")
+    before = student.slider("Successes k").bounding_box()
+    assert student.drag("Successes k", 0, 0.5, release=False).slider("Successes k").bounding_box() == before
+    assert student.release().slider("Successes k").bounding_box() == before
+
+
 def test_a_late_answer_never_replaces_a_newer_one(visitor):
     student = visitor().open("/?n=100&k=50")
     late = []
