@@ -45,7 +45,7 @@ def _cell(text: str) -> str:
 
 
 def working_tex(heading: str, steps: Working) -> str:
-    body = "\n".join(f"{_tex(caption)}\n\\[\n{formula}\n\\]\n" for caption, formula in steps)
+    body = "\n".join(_tex(caption) + f"\n\\[\n{formula}\n\\]\n" * bool(formula) for caption, formula in steps)
     return f"""\
 % The captions hold Unicode mathematics, so compile with lualatex or xelatex.
 \\documentclass{{article}}

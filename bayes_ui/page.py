@@ -4,7 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from bayes_ui import session
+from bayes_ui import render, session
 from bayes_ui.frame import View
 from bayes_ui.markdown import literal
 from bayes_ui.share import share_menu
@@ -42,9 +42,7 @@ def working(view: View) -> None:
     # Rendered only while open, which spares most visitors the formulas and their fonts.
     with (fold := st.expander("Show the working", key="working", on_change="rerun")):
         if fold.open:
-            try:
-                for caption, formula in view.working(session.current()):
-                    st.markdown(literal(caption))
+            for caption, formula in render.working(view, session.current()):
+                st.markdown(literal(caption))
+                if formula:
                     st.latex(formula)
-            except ValueError as reason:
-                st.markdown(literal(str(reason)))

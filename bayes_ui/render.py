@@ -5,7 +5,7 @@ from typing import Any
 
 from bayes_ui import link
 from bayes_ui.controls import Control, walk
-from bayes_ui.frame import Frame, Table, View
+from bayes_ui.frame import Frame, Table, View, Working
 from bayes_ui.plot import COLOURS
 from bayes_ui.scenario import LETTERS, Scenario
 from bayes_ui.shared import PROJECTOR
@@ -45,6 +45,14 @@ def draw(view: View, scenario: Scenario) -> Frame:
         return view.draw(scenario)
     except ValueError as error:
         return Frame(sentences=[str(error)])
+
+
+def working(view: View, scenario: Scenario) -> Working:
+    """The view's working; or, where there is none, the explanation as a caption without a formula."""
+    try:
+        return view.working(scenario)
+    except ValueError as error:
+        return [(str(error), "")]
 
 
 def payload(view: View, scenario: Scenario, messages: Sequence[str] = ()) -> Payload:

@@ -57,7 +57,9 @@ def _downloads(title: str, view: View) -> None:
         download(
             "Table as CSV", "csv", lambda: export.tables_csv(render.draw(view, scenario).tables), "text/csv"
         )
-        download("Working as LaTeX", "tex", lambda: export.working_tex(heading, view.working(scenario)))
+        download(
+            "Working as LaTeX", "tex", lambda: export.working_tex(heading, render.working(view, scenario))
+        )
         download("Python script", "py", lambda: script(view, scenario))
     if sliders := {spec["name"]: id for id, spec in export.sliders(view, scenario).items()}:
         chosen = st.selectbox("A page that opens offline, with this slider", sliders)

@@ -114,7 +114,7 @@ def _letters(plot: Plot, at: Array, letters: list[str], corners: Array) -> None:
     """Each letter stands off its corner, on the side that is furthest from the directions of the others."""
     size = np.array([plot.x.high - plot.x.low, plot.y.high - plot.y.low])
     corners, spots = corners[np.isfinite(corners).all(axis=1)], at.copy()
-    for spot in spots:
+    for spot in (spot for spot in spots if np.isfinite(spot).all()):
         others = (corners - spot) / size
         lengths = np.hypot(*others.T)
         # The lines of equal mean and the arrow run through a corner too, mostly along the rising diagonal.

@@ -198,7 +198,7 @@ def _ridge(each: Curve | None, level: int, shown: Window) -> tuple[Array, Array,
     )
     if each.peak <= 0:
         return _EMPTY, _EMPTY, *stems
-    heights = np.minimum(each.y * (RISE / each.peak), 1)
+    heights = np.minimum(each.y, each.peak / RISE) / each.peak * RISE
     raised = np.flatnonzero(heights > 0.005)  # flat tails would pile up on the level
     part = slice(max(raised[0] - 1, 0), raised[-1] + 2)
     return np.pad(each.x[part], 1, "edge"), level + np.pad(heights[part], 1), *stems
