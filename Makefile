@@ -25,6 +25,7 @@ lint: .venv/requirements-dev.txt
 
 benchmark: browser
 	$(BIN)/python -m benchmarks.stock_comparison
+	$(BIN)/python -m benchmarks.gestures
 	$(BIN)/python -m benchmarks.files
 
 # The tests use the Chromium on PATH, or else the one that Playwright fetches.

@@ -1,7 +1,6 @@
 """What Priorlab adds to Streamlit's server."""
 
 import gc
-import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
@@ -19,5 +18,5 @@ MIDDLEWARE = [Middleware(Delivery)]
 async def lifespan(_: object) -> AsyncIterator[None]:
     compress_ahead()
     gc.freeze()  # the collector need not walk the imported modules again
-    sys.setswitchinterval(0.001)  # a thread with a heavy frame lets the others in sooner
+    gc.set_threshold(20_000)  # a frame makes thousands of short-lived objects
     yield

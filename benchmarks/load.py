@@ -103,7 +103,7 @@ async def student(visit, arrival, start, end, tally):
                     moment += EVERY
     except (aiohttp.ClientError, TimeoutError, TypeError, ValueError) as error:
         tally.errors += 1
-        print(f"error: {error!r}", file=sys.stderr)
+        print(f"error: {type(error).__name__} {error}"[:100], file=sys.stderr)
 
 
 async def idle(socket, until):
@@ -171,8 +171,8 @@ async def turnover(visit, server, minutes=10, students=300, stay=60):
 
 def main(task="capacity", *sizes):
     apps = {
-        "Stock": (stock_server, (2, 5, 10, 20, 40, 60, 90)),
-        "Priorlab": (serve, (100, 300, 400, 500, 700)),
+        "Stock": (stock_server, (10, 20, 30, 45, 60, 90)),
+        "Priorlab": (serve, (100, 300, 350, 400, 500)),
     }
     for name, (start, ladder) in apps.items():
         if name == "Stock" and task != "capacity":

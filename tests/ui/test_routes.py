@@ -1,5 +1,6 @@
 """The frame route, called as the stage calls it."""
 
+from threading import Event
 from urllib.parse import urlencode
 
 import orjson
@@ -13,12 +14,16 @@ from bayes_ui.views import VIEWS
 from tests.ui.frames import scenario
 
 
-def get(version=VERSION, **changes):
+def request(version=VERSION, **changes):
     asked = {"view": "compare", "link": "n=10&k=7", "control": "k", "value": ["3"]} | changes
     query = urlencode(asked, doseq=True).encode()
     scope = {"type": "http", "query_string": query, "headers": [], "path_params": {"version": version}}
+    return Request(scope)
+
+
+def get(**changes):
     with start_blocking_portal() as loop:  # Playwright may hold this thread's own event loop
-        return loop.call(routes.frames, Request(scope))
+        return loop.call(routes.frames, request(**changes))
 
 
 def patched(old, change):
@@ -65,3 +70,26 @@ def test_refusals(changes, cause):
 def test_frames_of_another_version_are_neither_served_nor_kept():
     assert get(version="0" * 12).status_code == 409
     assert get().headers["cache-control"] == "no-store"
+
+
+def test_a_frame_that_takes_long_lets_other_visitors_pass(monkeypatch):
+    begun, passed, payload = Event(), Event(), render.payload
+
+    def slow_for_nine(view, current, messages):
+        if current.data.n == 9:
+            begun.set()
+            assert passed.wait(20)
+        return payload(view, current, messages)
+
+    monkeypatch.setattr(render, "payload", slow_for_nine)
+    with start_blocking_portal() as loop:
+        slow = [loop.start_task_soon(routes.frames, request(link="n=9&k=1")) for _ in range(4)]
+        assert begun.wait(20)
+        assert loop.call(routes.frames, request()).status_code == 200
+        passed.set()
+        assert [each.result().status_code for each in slow] == [200] * 4
+
+
+def test_only_totals_are_kept_between_requests():
+    assert routes._kept_start("compare", "data=HHT", ()) is None
+    assert routes._kept_start("compare", "n=3&k=2", ())[0].data.k == 2
