@@ -34,7 +34,9 @@ def base_path() -> str:
 
 @cache
 def _compressed(path: Path) -> bytes:
-    return gzip.compress(path.read_bytes(), 7, mtime=0)
+    # The comment has Chromium compile all of plotly.js in the background, while Streamlit starts up.
+    hint = b"//# allFunctionsCalledOnLoad\n" * (path == PLOTLY)
+    return gzip.compress(hint + path.read_bytes(), 7, mtime=0)
 
 
 def compress_ahead() -> None:

@@ -171,8 +171,8 @@ async def turnover(visit, server, minutes=10, students=300, stay=60):
 
 def main(task="capacity", *sizes):
     apps = {
-        "Stock": (stock_server, (10, 20, 30, 45, 60, 90)),
-        "Priorlab": (serve, (100, 300, 350, 400, 500)),
+        "Stock": (stock_server, (5, 10, 20, 40, 60)),
+        "Priorlab": (serve, (300, 350, 400, 500)),
     }
     for name, (start, ladder) in apps.items():
         if name == "Stock" and task != "capacity":

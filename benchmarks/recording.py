@@ -1,7 +1,6 @@
 """Records what Chromium asks of a server in a first visit and in one drag of k."""
 
 import statistics
-import time
 from dataclasses import dataclass
 
 from streamlit.proto.BackMsg_pb2 import BackMsg
@@ -22,10 +21,10 @@ class Visit:
 
 
 def first_plot(browser, url):
-    visitor, began = Visitor(browser, url), time.perf_counter()
+    visitor = Visitor(browser, url)
     visitor.page.goto(url, wait_until="commit")
-    visitor.page.wait_for_selector(".scatterlayer path", state="attached")
-    seconds = time.perf_counter() - began
+    drawn = "document.querySelector('.scatterlayer path') && performance.now() / 1000"
+    seconds = visitor.page.wait_for_function(drawn).json_value()
     visitor.context.close()
     return seconds
 
