@@ -11,6 +11,7 @@ import numpy as np
 
 from bayes_core.belief import FAR
 from bayes_core.beliefs.density import Density, Family
+from bayes_core.bulky import bulky
 from bayes_core.landscape import LADDER
 from bayes_core.params import Array
 from bayes_core.quadrature import Kernel, Table, tabulate
@@ -35,14 +36,14 @@ class Tabulated(Density):
         low, high = self.support
         return 2 if high - low < math.inf else (self._powers[2] < -2) + (self._powers[2] < -3)
 
-    @cached_property
+    @bulky
     def _table(self) -> Table:
         self._require_proper("density")
         if math.inf in map(abs, self.support) and self._powers[2] > -1.2:
             raise ValueError(f"The tail of {self} is too heavy to integrate. Give it a finite range.")
         return tabulate(self.factors, *self.support, self._finite_order, 38)
 
-    @cached_property
+    @bulky
     def _deep_table(self) -> Table:
         return Table(self.factors, *self.support, 0, 735)
 
