@@ -18,5 +18,6 @@ MIDDLEWARE = [Middleware(Delivery)]
 async def lifespan(_: object) -> AsyncIterator[None]:
     compress_ahead()
     gc.freeze()  # the collector need not walk the imported modules again
-    gc.set_threshold(20_000)  # a frame makes thousands of short-lived objects
+    # A frame makes thousands of short-lived objects, while ended sessions wait for a full collection.
+    gc.set_threshold(20_000, 2, 2)
     yield

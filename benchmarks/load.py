@@ -69,13 +69,25 @@ async def rerun(socket, message):
             raise ValueError(answer.delta.new_element.exception.message)
 
 
-async def frame(http, url, after, link, tally):
+@dataclass
+class Drag:
+    link: str
+    waiting: int = 0  # requests
+    crowded: bool = False
+
+
+async def frame(http, url, after, drag, tally):
     await asyncio.sleep(after)
+    if drag.waiting >= (1 if drag.crowded else 3):  # the stage holds back likewise
+        return
     path, _, query = url.partition("?")
-    pairs = [(key, link if key == "link" else value) for key, value in parse_qsl(query)]
+    pairs = [(key, drag.link if key == "link" else value) for key, value in parse_qsl(query)]
     began = time.perf_counter()
+    drag.waiting += 1
     async with http.get(f"{path}?{urlencode(pairs)}") as response:
         body = await response.read()
+    drag.waiting -= 1
+    drag.crowded = response.headers["Server-Timing"].startswith("crowded")
     tally.frames.append(time.perf_counter() - began)
     tally.delivered += max(1, body.count(b'"link":'))
 
@@ -95,10 +107,10 @@ async def student(visit, arrival, start, end, tally):
                     await idle(socket, min(moment, end))
                     if moment >= end:
                         return
-                    link = fresh_link()
-                    await asyncio.gather(*(frame(http, url, after, link, tally) for after, url in visit.drag))
+                    drag = Drag(fresh_link())
+                    await asyncio.gather(*(frame(http, url, after, drag, tally) for after, url in visit.drag))
                     began = time.perf_counter()
-                    await rerun(socket, release_message(visit, link.replace("k=30", "k=60")))
+                    await rerun(socket, release_message(visit, drag.link.replace("k=30", "k=60")))
                     tally.releases.append(time.perf_counter() - began)
                     moment += EVERY
     except (aiohttp.ClientError, TimeoutError, TypeError, ValueError) as error:
@@ -171,8 +183,8 @@ async def turnover(visit, server, minutes=10, students=300, stay=60):
 
 def main(task="capacity", *sizes):
     apps = {
-        "Stock": (stock_server, (5, 10, 20, 40, 60)),
-        "Priorlab": (serve, (300, 350, 400, 500)),
+        "Stock": (stock_server, (10, 20, 40, 60)),
+        "Priorlab": (serve, (300, 400, 500, 600)),
     }
     for name, (start, ladder) in apps.items():
         if name == "Stock" and task != "capacity":

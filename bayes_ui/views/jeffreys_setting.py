@@ -95,11 +95,6 @@ class Setting:
         return self.param.symbol
 
     @property
-    def image(self) -> float:
-        """The marker on the new scale."""
-        return float(self.scale.to(self.marker))
-
-    @property
     def question(self) -> str:
         return f"P({self.old} ≤ {short(self.marker, digits=13)})"
 
