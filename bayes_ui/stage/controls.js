@@ -46,7 +46,7 @@ function slider(actions) {
   const start = () => {
     const last = node.stops.length - 1;
     const calm = matchMedia("(prefers-reduced-motion: reduce)").matches;
-    const [pace, from, began] = [Math.min(400, 6000 / last), index() === last ? 0 : index(), performance.now()];
+    const [pace, from, began] = [Math.min(400, 4000 / last), index() === last ? 0 : index(), performance.now()];
     const tick = () => {
       const at = Math.min(last, from + Math.floor((performance.now() - began) / pace));
       if (at !== index()) (place(at), move());

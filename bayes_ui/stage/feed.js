@@ -4,7 +4,8 @@
 const BATCH = 16;
 const TICK = 1000 / 60;
 const CROWDED_GAP = 120; // milliseconds between requests
-const network = { delay: 20, cost: 2, failedAt: -Infinity }; // milliseconds for a request and for each frame in it
+// Milliseconds for a request, for its way there and back, and for each frame in it.
+const network = { delay: 20, line: 10, cost: 2, failedAt: -Infinity };
 
 export function patched(old, change) {
   if (Array.isArray(change)) return change[0];
@@ -78,7 +79,8 @@ export class Feed {
   }
 
   pump() {
-    const limit = Math.min(this.stops ? 3 : 6, Math.ceil(network.delay / (this.stops ? 40 : TICK)) + 1);
+    // A point has one frame to a request, and more requests than fill the line would only queue at the server.
+    const limit = Math.min(this.stops ? 3 : 6, Math.ceil(this.stops ? network.delay / 40 : network.line / (2 * TICK)) + 1);
     if (this.closed || this.requests >= (network.crowded ? 1 : limit) || Feed.broken) return;
     const wait = network.crowded ? network.askedAt + CROWDED_GAP - performance.now() : 0;
     clearTimeout(this.later);
@@ -106,7 +108,9 @@ export class Feed {
       network.crowded = state === "crowded" && network.crowdedBefore;
       network.crowdedBefore = state === "crowded";
       network.cost += (work / changes.length - network.cost) / 3;
-      network.delay += (Math.min(500, performance.now() - began) - network.delay) / 3;
+      const delay = Math.min(500, performance.now() - began);
+      network.delay += (delay - network.delay) / 3;
+      network.line += (Math.max(1, delay - work) - network.line) / 3;
       if (order > (this.newestOrder ?? 0)) Object.assign(this, { newest: frame, newestOrder: order });
     } catch {
       network.failedAt = performance.now(); // the page still follows on release, through Streamlit

@@ -82,8 +82,9 @@ export class Plots {
   constructor(main, below, redraw) {
     Object.assign(this, { main, below, nodes: [] });
     this.sightings = new IntersectionObserver((entries) => {
-      for (const { target, isIntersecting } of entries) target.offScreen = !isIntersecting;
-    });
+      for (const { target, intersectionRatio } of entries)
+        target.offScreen = intersectionRatio <= (below.contains(target) ? 0.4 : 0);
+    }, { threshold: [0, 0.01, 0.4] });
     this.sizes = new ResizeObserver((entries) => {
       for (const { target, contentRect } of entries) target.parentNode && (target.parentNode.size = sizeOf(contentRect));
       redraw();
@@ -114,7 +115,7 @@ export class Plots {
     }
     this.nodes = nodes;
     for (const node of nodes) node.size ??= sizeOf(node.area.getBoundingClientRect());
-    // A plot that is scrolled out of sight catches up on release.
+    // A plot that is out of sight, or only peeps in below the tables, catches up on release.
     const wanted = (node) => node.size[0] > 40 && !(hold && node.area.offScreen);
     await Promise.all(nodes.map((node, index) => wanted(node) && drawOne(node, figures[index], theme, hold)));
   }
