@@ -61,7 +61,7 @@ export class Feed {
 
   // The stops that the thumb will be on at the coming display frames; a quick drag skips some.
   wanted() {
-    const pace = Math.max(TICK, 1.5 * network.cost);
+    const pace = Math.max(TICK, 2.5 * network.cost);
     const stride = Math.max(1, Math.round(Math.abs(this.speed) * pace));
     const count = Math.min(BATCH + 8, Math.ceil((network.delay + 150) / pace));
     const way = Math.sign(this.speed);
